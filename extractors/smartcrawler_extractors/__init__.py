@@ -1,0 +1,1 @@
+"""Transducers that turn web pages into records."""

@@ -1,0 +1,1 @@
+"""A small web on loopback, for trying the crawler without a network."""

@@ -1,0 +1,68 @@
+"""The values that pass between layers."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Literal
+
+Json = dict[str, Any]
+Method = Literal["GET", "POST"]
+Fields = dict[str, list[str]]
+"""One record as a wrapper extracts it: each field's values, in page order."""
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    url: str
+    method: Method = "GET"
+    body: bytes = b""
+    content_type: str = ""
+    referer: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Response:
+    url: str
+    """Where the body came from, after redirects."""
+    status: int
+    headers: Mapping[str, str]
+    """Names are in lower case."""
+    body: bytes
+    """With any Content-Encoding undone."""
+    fetched_at: float
+    truncated: bool = False
+
+    @property
+    def ok(self) -> bool:
+        return 200 <= self.status < 300
+
+    @property
+    def content_type(self) -> str:
+        return self.headers.get("content-type", "")
+
+    @property
+    def media_type(self) -> str:
+        return self.content_type.partition(";")[0].strip().lower()
+
+    @property
+    def is_html(self) -> bool:
+        return self.media_type in ("text/html", "application/xhtml+xml", "")
+
+
+@dataclass(frozen=True, slots=True)
+class HostState:
+    """What politeness remembers of a host. It outlives any one crawl."""
+
+    host: str
+    next_allowed_at: float = 0.0
+    slowdown: float = 0.0
+    """Seconds added to the delay because the host showed strain."""
+    refusals: int = 0
+    """Answers in a row that told us to go away."""
+
+
+@dataclass(frozen=True, slots=True)
+class RobotsFile:
+    origin: str
+    status: int
+    body: bytes
+    expires_at: float

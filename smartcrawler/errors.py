@@ -1,0 +1,21 @@
+"""Errors that a user can act on. The command line prints them as one line."""
+
+
+class SmartCrawlerError(Exception):
+    """Its message names the cause and, where there is one, the fix."""
+
+
+class InputError(SmartCrawlerError, ValueError):
+    """A URL, setting or file that cannot be used."""
+
+
+class StorageError(SmartCrawlerError):
+    """The crawl directory cannot be opened or written."""
+
+
+class MissingExtraError(SmartCrawlerError):
+    def __init__(self, feature: str, extra: str) -> None:
+        super().__init__(
+            f"{feature} needs the '{extra}' extra: in SmartCrawler's checkout, "
+            f"run pip install '.[{extra}]'"
+        )

@@ -1,0 +1,1 @@
+"""Stage two: which links of a site lead to search forms, and which forms are searches."""

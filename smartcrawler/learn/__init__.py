@@ -1,0 +1,1 @@
+"""Words, feature spaces and classifiers."""

@@ -1,0 +1,1 @@
+"""Stage one: which sites are on the topic, and which to visit next."""

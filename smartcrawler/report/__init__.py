@@ -1,0 +1,1 @@
+"""Exports and reports of what a crawl found."""

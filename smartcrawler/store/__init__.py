@@ -1,0 +1,1 @@
+"""The crawl directory: its database and its archive."""
