@@ -1,0 +1,34 @@
+"""Request budgets. Each request is paid for before it is sent, so a limit is exact."""
+
+from dataclasses import dataclass
+
+
+@dataclass(slots=True)
+class Budget:
+    flag: str
+    """The option that raises it."""
+    limit: int | None
+    spent: int = 0
+
+    @property
+    def exhausted(self) -> bool:
+        return self.limit is not None and self.spent >= self.limit
+
+    @property
+    def reason(self) -> str:
+        return f"reached {self.flag} {self.limit}"
+
+
+class BudgetSpentError(Exception):
+    def __init__(self, budget: Budget) -> None:
+        super().__init__(budget.reason)
+        self.budget = budget
+
+
+def spend(*budgets: Budget) -> None:
+    """Take one request from all of the budgets, or from none."""
+    for budget in budgets:
+        if budget.exhausted:
+            raise BudgetSpentError(budget)
+    for budget in budgets:
+        budget.spent += 1

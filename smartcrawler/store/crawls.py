@@ -1,0 +1,53 @@
+"""A crawl's own row: its topic, its count of requests and why it last stopped."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import select
+
+from smartcrawler.domain import Json
+from smartcrawler.store.batch import Batch
+from smartcrawler.store.database import Database
+from smartcrawler.store.schema import crawls
+from smartcrawler.urls import fingerprint
+
+DEFAULT_NAME = "default"
+
+
+@dataclass(frozen=True, slots=True)
+class CrawlRow:
+    id: int
+    name: str
+    keywords: list[str]
+    learnt: Json | None
+    requests: int
+    round: int
+    round_started_at: float
+    stop_reason: str
+    created_at: float
+
+
+async def find_crawl(database: Database, name: str = DEFAULT_NAME) -> CrawlRow | None:
+    row = await database.row(select(crawls).where(crawls.c.id == fingerprint(name)))
+    return CrawlRow(**row._asdict()) if row else None
+
+
+async def create_crawl(
+    database: Database, keywords: Sequence[str], name: str = DEFAULT_NAME
+) -> CrawlRow:
+    now = time.time()
+    crawl = CrawlRow(fingerprint(name), name, list(keywords), None, 0, 0, now, "", now)
+    batch = Batch()
+    batch.add(crawls, [{column.name: getattr(crawl, column.name) for column in crawls.c}])
+    await database.commit(batch)
+    return crawl
+
+
+def update_crawl(batch: Batch, crawl_id: int, **values: Any) -> None:
+    batch.update(crawls, [{"id": crawl_id, **values}])
+
+
+def count_requests(batch: Batch, crawl_id: int, requests: int) -> None:
+    batch.increment(crawls, [{"id": crawl_id, "requests": requests}])

@@ -1,0 +1,260 @@
+"""The tables of today's format. Any change here needs a migration beside it.
+
+Ids are fingerprints of what a row stands for, so a page's whole outcome can be written without
+reading anything back, and writing it twice does no harm. Times are Unix seconds.
+"""
+
+from typing import Any
+
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Boolean,
+    Column,
+    Float,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+    text,
+)
+
+metadata = MetaData()
+
+
+def _key(name: str = "id") -> Column[Any]:
+    return Column(name, BigInteger, primary_key=True, autoincrement=False)
+
+
+def _reference(name: str) -> Column[Any]:
+    return Column(name, BigInteger, nullable=False)
+
+
+def _count(name: str) -> Column[Any]:
+    return Column(name, Integer, nullable=False, server_default="0")
+
+
+def _number(name: str) -> Column[Any]:
+    return Column(name, Float, nullable=False, server_default="0")
+
+
+def _flag(name: str) -> Column[Any]:
+    return Column(name, Boolean, nullable=False, server_default=text("false"))
+
+
+def _text(name: str) -> Column[Any]:
+    return Column(name, Text, nullable=False, server_default="")
+
+
+def _json(name: str) -> Column[Any]:
+    return Column(name, JSON(none_as_null=True))
+
+
+# Politeness belongs to the host, whichever crawl is asking.
+
+hosts = Table(
+    "hosts",
+    metadata,
+    Column("host", Text, primary_key=True),
+    _number("next_allowed_at"),
+    _number("slowdown"),
+    _count("refusals"),
+)
+
+robots = Table(
+    "robots",
+    metadata,
+    Column("origin", Text, primary_key=True),
+    _count("status"),
+    Column("body", LargeBinary, nullable=False),
+    _number("expires_at"),
+)
+
+# Locating and exploring
+
+crawls = Table(
+    "crawls",
+    metadata,
+    _key(),
+    _text("name"),
+    _json("keywords"),
+    _json("learnt"),
+    _count("requests"),
+    _count("round"),  # rises with each refresh
+    _number("round_started_at"),
+    _text("stop_reason"),
+    _number("created_at"),
+)
+
+sites = Table(
+    "sites",
+    metadata,
+    _key(),
+    _reference("crawl_id"),
+    _text("name"),
+    _text("domain"),
+    _text("url"),  # the entry point
+    _flag("seed"),
+    _text("found_by"),
+    _text("found_on"),
+    _text("anchor"),
+    _text("context"),
+    _count("in_links"),
+    _number("similarity"),
+    _count("queue"),
+    _number("priority"),
+    _text("title"),
+    Column("relevant", Boolean),  # unknown until the home page is fetched
+    _number("relevance"),
+    _flag("deep"),
+    _json("state"),
+    _json("cookies"),
+    _count("requests"),
+    _count("pages"),
+    _text("stop"),  # a `Stop`; empty while there is work left
+    _text("stop_reason"),
+    _number("not_before"),
+    _text("lease_owner"),
+    _number("lease_until"),
+    _count("lease_epoch"),
+    Index("sites_frontier", "crawl_id", "stop", "queue", "priority"),
+    Index("sites_by_domain", "crawl_id", "domain"),
+)
+
+site_links = Table(
+    "site_links", metadata, _key("to_site_id"), _key("from_site_id"), sqlite_with_rowid=False
+)
+
+links = Table(
+    "links",
+    metadata,
+    _key("site_id"),
+    _key("key"),
+    _text("url"),
+    _count("depth"),
+    _text("anchor"),
+    _text("context"),
+    _number("score"),
+    Column("parent_key", BigInteger),
+    _text("outcome"),  # empty until it is visited
+    sqlite_with_rowid=False,
+)
+
+# Harvesting
+
+forms = Table(
+    "forms",
+    metadata,
+    _key(),
+    _reference("site_id"),
+    _text("page"),
+    _text("action"),
+    _text("method"),
+    _json("fields"),
+    _flag("searchable"),
+    _flag("safe"),
+    _flag("relevant"),
+    _number("score"),
+    _json("reasons"),
+    _text("kind"),
+    _number("likeness"),
+    _json("panel"),  # the form as last read, tokens included
+    _text("status"),  # a `FormStatus`
+    _text("status_reason"),
+    _json("harvest"),  # the planner, the query in hand and its next page
+    _json("record_key"),
+    _count("requests"),
+    _count("records"),
+    Column("total", Integer),
+    _flag("total_is_stated"),
+    _number("found_at"),
+    _count("found_after"),  # the crawl's requests until then
+    Index("forms_by_site", "site_id"),
+)
+
+wrappers = Table(
+    "wrappers",
+    metadata,
+    _key("form_id"),
+    Column("version", Integer, primary_key=True, autoincrement=False),
+    _text("origin"),
+    _json("wrapper"),
+    _number("created_at"),
+)
+
+queries = Table(
+    "queries",
+    metadata,
+    _key(),
+    _reference("form_id"),
+    _count("number"),
+    _count("round"),
+    _json("values"),
+    _count("pages"),
+    _count("rows"),
+    _count("new"),
+    Column("total", Integer),
+    _text("ending"),  # an `Ending`; empty while it runs
+    Index("queries_by_form", "form_id", "number"),
+)
+
+result_pages = Table(
+    "result_pages",
+    metadata,
+    _key(),
+    _reference("form_id"),
+    _reference("query_id"),
+    _count("sequence"),  # among all the pages of its form
+    _count("number"),  # within its query
+    _text("url"),
+    _number("fetched_at"),
+    _text("archive"),
+    Column("archive_offset", BigInteger, nullable=False),
+    Column("archive_end", BigInteger, nullable=False),
+    Index("result_pages_by_form", "form_id", "sequence"),
+    Index("result_pages_by_archive", "archive", "archive_end"),
+)
+
+records = Table(
+    "records",
+    metadata,
+    _key(),
+    _reference("site_id"),
+    _reference("form_id"),
+    _reference("position"),  # the order in which its form gave it
+    _text("key"),
+    _json("fields"),
+    _text("link"),  # its own page, if it has one
+    _json("details"),
+    _json("files"),
+    _reference("page_id"),  # where `fields` were read
+    _count("wrapper_version"),
+    _number("first_seen"),
+    Column("gone_at", Float),
+    Index("records_by_form", "form_id", "position"),
+    Index("records_by_site", "site_id"),
+)
+
+sightings = Table(
+    "sightings",
+    metadata,
+    _key("page_id"),
+    _key("record_id"),
+    _reference("query_id"),
+    _number("seen_at"),
+    _count("wrapper_version"),
+    Index("sightings_by_record", "record_id"),
+    sqlite_with_rowid=False,
+)
+
+changes = Table(
+    "changes",
+    metadata,
+    _key("record_id"),
+    Column("round", Integer, primary_key=True, autoincrement=False),
+    _text("kind"),  # new, changed or gone
+    _json("before"),
+    _number("at"),
+)
