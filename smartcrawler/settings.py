@@ -71,6 +71,10 @@ class Settings(BaseSettings):
     details: bool = False
     files: bool = False
 
+    @property
+    def submits(self) -> bool:
+        return self.harvest and not self.dry_run
+
     @field_validator("scope")
     @classmethod
     def _scope_parses(cls, patterns: tuple[str, ...]) -> tuple[str, ...]:

@@ -1,0 +1,30 @@
+"""What all the turns of one crawl share."""
+
+from dataclasses import dataclass, field
+
+from smartcrawler.crawl.budget import Budget
+from smartcrawler.crawl.progress import Progress
+from smartcrawler.fetch.fetcher import Fetcher
+from smartcrawler.settings import Settings
+from smartcrawler.store.archive import Archive
+from smartcrawler.store.crawls import CrawlRow
+from smartcrawler.store.database import Database
+from smartcrawler.urls import Scope
+
+
+@dataclass(slots=True)
+class Context:
+    settings: Settings
+    crawl: CrawlRow
+    database: Database
+    archive: Archive
+    fetcher: Fetcher
+    progress: Progress
+    scope: Scope = field(init=False)
+    budget: Budget = field(init=False)
+    crowded: bool = False
+    """Every slot is taken, so a site that has had its turn should make way."""
+
+    def __post_init__(self) -> None:
+        self.scope = Scope(self.settings.scope)
+        self.budget = Budget("--max-pages", self.settings.max_pages, self.crawl.requests)

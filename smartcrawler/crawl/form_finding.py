@@ -1,0 +1,110 @@
+"""Judging the forms on a site's pages, each form once."""
+
+import time
+from typing import Self
+
+from pydantic import TypeAdapter
+
+from smartcrawler.crawl.progress import log
+from smartcrawler.crawl.turn import Turn
+from smartcrawler.explore.form_classifier import FormClassifier, database_likeness
+from smartcrawler.harvest.safety import veto
+from smartcrawler.harvest.signature import signature
+from smartcrawler.page.form import Panel
+from smartcrawler.page.obstacles import has_captcha
+from smartcrawler.page.panels import panels
+from smartcrawler.page.parse import Page
+from smartcrawler.page.submission import submit
+from smartcrawler.store.batch import Batch
+from smartcrawler.store.forms import FormKind, FormStatus, StoredForm, add_form, forms_of_site
+from smartcrawler.store.sites import update_site
+from smartcrawler.urls import fingerprint
+
+PANEL = TypeAdapter(Panel)
+MAX_FORMS_PER_SITE = 200
+
+
+class FormFinder:
+    def __init__(self, turn: Turn, forms: list[StoredForm]) -> None:
+        self._turn = turn
+        self.forms = forms
+        self._known = {form.id for form in forms}
+
+    @classmethod
+    async def load(cls, turn: Turn) -> Self:
+        is_new = turn.site.relevant is None
+        return cls(turn, [] if is_new else await forms_of_site(turn.context.database, turn.site.id))
+
+    async def note(self, page: Page, batch: Batch) -> list[Panel]:
+        """Add the page's new forms to the batch, and return those that are safe searches."""
+        searches = []
+        for panel in (panel for form in page.forms for panel in panels(form)):
+            form_id = fingerprint(self._turn.site.id, signature(panel))
+            if form_id in self._known or len(self._known) >= MAX_FORMS_PER_SITE:
+                continue
+            if await self._add(form_id, panel, batch):
+                searches.append(panel)
+        if searches and not self._turn.site.deep:
+            update_site(batch, self._turn.site, deep=True)
+        return searches
+
+    async def _add(self, form_id: int, panel: Panel, batch: Batch) -> bool:
+        turn, form = self._turn, panel.form
+        verdict = FormClassifier.shipped(turn.settings.classifier).judge(panel)
+        danger = veto(panel)
+        accepted = verdict.searchable and not danger
+        status, reason = FormStatus.SKIPPED, danger or "not a search"
+        if accepted:
+            status, reason = await self._first_status(panel)
+            turn.context.progress.forms += 1
+            log.info("%s: search form at %s%s", turn.site.name, form.page_url, _aside(reason))
+        likeness = database_likeness(panel) if accepted else 0.0
+        kind = FormKind.DATABASE if likeness >= 0.5 else FormKind.SITE_SEARCH
+        stored = StoredForm(
+            id=form_id,
+            site_id=turn.site.id,
+            page=form.page_url,
+            action=form.action,
+            method=form.method,
+            kind=kind if accepted else "",
+            likeness=likeness,
+            panel=PANEL.dump_python(panel, mode="json") if accepted else None,
+            status=status,
+            status_reason=reason,
+        )
+        add_form(
+            batch,
+            stored,
+            fields=[c.label or c.name for c in panel.controls if _is_filled_in(c.kind)],
+            searchable=accepted,
+            safe=not danger,
+            relevant=accepted,
+            score=verdict.score,
+            reasons=list(verdict.reasons),
+            found_at=time.time(),
+            found_after=turn.context.budget.spent,
+        )
+        self._known.add(form_id)
+        self.forms.append(stored)
+        return accepted
+
+    async def _first_status(self, panel: Panel) -> tuple[FormStatus, str]:
+        """What can be told without submitting, so that a dry run tells it too."""
+        if has_captcha(panel.form):
+            return FormStatus.NEEDS_YOU, f"a CAPTCHA at {panel.form.page_url}"
+        if not panel.form.action:
+            return FormStatus.NEEDS_RENDER, "the form works only with JavaScript"
+        target = submit(panel.form, {}, panel.button).url
+        if not self._turn.context.scope.allows(target):
+            return FormStatus.OUT_OF_SCOPE, f"{panel.form.action} is outside --scope"
+        if not await self._turn.visitor.may_fetch(target):
+            return FormStatus.FORBIDDEN, "forbidden by robots.txt"
+        return FormStatus.WAITING, ""
+
+
+def _is_filled_in(kind: str) -> bool:
+    return kind not in ("hidden", "submit", "image", "reset", "button")
+
+
+def _aside(reason: str) -> str:
+    return f" ({reason})" if reason else ""

@@ -1,0 +1,19 @@
+"""What a running crawl tells whoever is watching."""
+
+import logging
+from dataclasses import dataclass, field
+
+log = logging.getLogger("smartcrawler")
+"""One line for each thing that a user would want to hear of."""
+
+
+@dataclass(slots=True)
+class Progress:
+    """The counts of this run."""
+
+    requests: int = 0
+    sites: int = 0
+    forms: int = 0
+    records: int = 0
+    doing: dict[str, str] = field(default_factory=dict)
+    """What each leased site is busy with."""

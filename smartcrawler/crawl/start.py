@@ -1,0 +1,32 @@
+"""Opening what a crawl needs, running it, and closing it all again."""
+
+from collections.abc import Sequence
+
+from smartcrawler.crawl.context import Context
+from smartcrawler.crawl.locating import Locator
+from smartcrawler.crawl.progress import Progress
+from smartcrawler.crawl.run import Worker
+from smartcrawler.fetch.fetcher import Fetcher
+from smartcrawler.settings import Settings
+from smartcrawler.store.archive import Archive
+from smartcrawler.store.crawls import create_crawl, find_crawl
+from smartcrawler.store.directory import open_store
+from smartcrawler.store.hosts import StoredHosts
+
+
+async def run_crawl(
+    settings: Settings,
+    seeds: Sequence[str],
+    keywords: Sequence[str] = (),
+    progress: Progress | None = None,
+) -> str:
+    """Start the directory's crawl or carry it on. Returns why it ended."""
+    async with (
+        open_store(settings, write=True) as database,
+        Fetcher(settings, StoredHosts(database)) as fetcher,
+    ):
+        crawl = await find_crawl(database) or await create_crawl(database, keywords)
+        archive = Archive(settings.dir)
+        await archive.drop_torn_tail(database)
+        context = Context(settings, crawl, database, archive, fetcher, progress or Progress())
+        return await Worker(context, await Locator.load(context)).run(seeds)

@@ -1,0 +1,54 @@
+"""One leased site, for a bounded while."""
+
+from typing import Any
+
+from smartcrawler.crawl.budget import Budget, spend
+from smartcrawler.crawl.context import Context
+from smartcrawler.store.batch import Batch
+from smartcrawler.store.crawls import count_requests
+from smartcrawler.store.sites import Site, Stop, update_site
+
+REQUESTS_PER_TURN = 200
+
+
+class Turn:
+    """The stages fetch through `visitor`, and store each page's outcome through `commit`."""
+
+    def __init__(self, context: Context, site: Site, domain_budget: Budget) -> None:
+        self.context = context
+        self.settings = context.settings
+        self.site = site
+        self.budget = Budget(
+            "--max-requests-per-site", self.settings.max_requests_per_site, site.requests
+        )
+        self.visitor = context.fetcher.visitor(
+            self.settings, context.scope.allows, self._spend, site.cookies
+        )
+        self._domain_budget = domain_budget
+        self._spent_before = site.requests
+
+    def _spend(self) -> None:
+        spend(self.context.budget, self.budget, self._domain_budget)
+        self.context.progress.requests += 1
+
+    @property
+    def is_over(self) -> bool:
+        return self.context.crowded and self.budget.spent - self._spent_before >= REQUESTS_PER_TURN
+
+    def doing(self, activity: str) -> None:
+        self.context.progress.doing[self.site.name] = activity
+
+    def stop(self, batch: Batch, stop: Stop, reason: str) -> None:
+        update_site(batch, self.site, stop=stop, stop_reason=reason)
+
+    async def commit(self, batch: Batch, **site_values: Any) -> None:
+        """Store an outcome together with the requests that it cost and the cookies that it left."""
+        count_requests(batch, self.context.crawl.id, self.budget.spent - self.site.requests)
+        update_site(
+            batch,
+            self.site,
+            requests=self.budget.spent,
+            cookies=self.visitor.cookies() or None,
+            **site_values,
+        )
+        await self.context.database.commit(batch)

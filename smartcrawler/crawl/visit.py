@@ -1,0 +1,74 @@
+"""What happens to a site in one turn: it is located, explored and harvested, in that order.
+
+- `Locator.locate(turn, finder)` fetches the entry page, judges it, and puts the site in a queue
+  or stops it. That page's links and forms are stored with the verdict, so it is fetched once.
+- `Explorer.step()` fetches and commits one page. It hands every page to `FormFinder.note`, and
+  `Explorer.stop_reason` is empty until there is no more to explore.
+- `Harvester.step()` makes and commits one request for the most promising form.
+
+A stage deals with the failure of one page. What ends the turn for the whole site (a spent budget,
+a host that rests or refuses) passes through the stages and is dealt with here.
+"""
+
+from smartcrawler.crawl.budget import BudgetSpentError
+from smartcrawler.crawl.exploring import Explorer
+from smartcrawler.crawl.form_finding import FormFinder
+from smartcrawler.crawl.harvesting import Harvester
+from smartcrawler.crawl.locating import Locator
+from smartcrawler.crawl.progress import log
+from smartcrawler.crawl.turn import Turn
+from smartcrawler.errors import SmartCrawlerError, StorageError
+from smartcrawler.fetch.errors import HostRefusesError, HostRestingError
+from smartcrawler.store.batch import Batch
+from smartcrawler.store.sites import Stop, update_site
+
+# The first form found is often a site's own search box, with the database a click or two away.
+# So exploring gets a head start of this many pages before harvesting takes the budget.
+HEAD_START = 40
+HEAD_START_WITH_DATABASE = 8
+
+
+async def visit(turn: Turn, locator: Locator) -> None:
+    batch = Batch()
+    try:
+        finder = await FormFinder.load(turn)
+        if turn.site.relevant is None:
+            await locator.locate(turn, finder)
+        else:
+            await _explore_and_harvest(turn, locator, finder, batch)
+    except BudgetSpentError as spent:
+        if spent.budget is not turn.context.budget:
+            turn.stop(batch, Stop.BUDGET, str(spent))
+    except HostRestingError as resting:
+        log.info("%s: %s", turn.site.name, resting)
+        update_site(batch, turn.site, not_before=resting.until)
+    except HostRefusesError as refusal:
+        turn.stop(batch, Stop.UNREACHABLE, str(refusal))
+    except StorageError:
+        raise
+    except Exception as error:  # one site's surprise must not end a crawl of thousands
+        log.debug("%s failed", turn.site.name, exc_info=True)
+        cause = str(error) if isinstance(error, SmartCrawlerError) else f"internal error: {error!r}"
+        log.warning("%s: %s", turn.site.name, cause)
+        turn.stop(batch, Stop.FAILED, cause)
+    await turn.commit(batch, lease_owner="")
+
+
+async def _explore_and_harvest(
+    turn: Turn, locator: Locator, finder: FormFinder, closing: Batch
+) -> None:
+    explorer = await Explorer.load(turn, locator, finder)
+    harvester = Harvester(turn, finder.forms)
+    while not turn.is_over:
+        can_explore = not explorer.stop_reason
+        head_start = min(
+            HEAD_START_WITH_DATABASE if harvester.has_database else HEAD_START,
+            turn.settings.max_requests_per_site // 10,
+        )
+        if harvester.has_work and not (can_explore and turn.site.pages < head_start):
+            await harvester.step()
+        elif can_explore:
+            await explorer.step()
+        else:
+            turn.stop(closing, *harvester.conclusion(explorer.stop_reason))
+            return

@@ -1,0 +1,136 @@
+"""The WARC archive of result pages, from which records can be extracted again offline."""
+
+import asyncio
+import secrets
+import time
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from http.client import responses
+from io import BytesIO
+from pathlib import Path
+
+from sqlalchemy import func, select
+
+from smartcrawler.domain import Request, Response
+from smartcrawler.errors import StorageError
+from smartcrawler.store.database import Database
+from smartcrawler.store.schema import result_pages
+from smartcrawler.version import __version__
+
+FILE_BYTES = 1_000_000_000
+
+# The body is stored decoded, so the first three would be untrue. A session is not ours to share.
+_UNARCHIVED_HEADERS = {"content-encoding", "content-length", "transfer-encoding", "set-cookie"}
+
+
+@dataclass(frozen=True, slots=True)
+class Location:
+    archive: str
+    archive_offset: int
+    archive_end: int
+
+
+class Archive:
+    """Each run appends to a file of its own. A page is written here first and committed after."""
+
+    def __init__(self, crawl_directory: Path) -> None:
+        self._folder = crawl_directory / "archive"
+        self._file: Path | None = None
+        self._lock = asyncio.Lock()
+
+    async def add(self, request: Request, response: Response) -> Location:
+        async with self._lock:
+            try:
+                return await asyncio.to_thread(self._append, request, response)
+            except OSError as error:
+                raise StorageError(
+                    f"cannot write to {self._folder}: {error.strerror}. "
+                    "What was stored is safe: fix that and run the same command again"
+                ) from error
+
+    def _append(self, request: Request, response: Response) -> Location:
+        if self._file is None or self._file.stat().st_size > FILE_BYTES:
+            self._folder.mkdir(parents=True, exist_ok=True)
+            started = time.strftime("%Y%m%d-%H%M%S", time.gmtime())
+            self._file = self._folder / f"{started}-{secrets.token_hex(3)}.warc.gz"
+        exchange = _exchange(request, response)
+        with self._file.open("ab") as file:
+            offset = file.tell()
+            file.write(exchange)
+        return Location(self._file.name, offset, offset + len(exchange))
+
+    def read(self, location: Location) -> Response:
+        """This blocks: call it in a thread."""
+        from warcio.archiveiterator import ArchiveIterator
+
+        path = self._folder / location.archive
+        try:
+            with path.open("rb") as file:
+                file.seek(location.archive_offset)
+                record = next(ArchiveIterator(file))
+                return Response(
+                    url=record.rec_headers["WARC-Target-URI"],
+                    status=int(record.http_headers.get_statuscode()),
+                    headers={name.lower(): value for name, value in record.http_headers.headers},
+                    body=record.content_stream().read(),
+                    fetched_at=datetime.fromisoformat(record.rec_headers["WARC-Date"]).timestamp(),
+                )
+        except (OSError, StopIteration) as error:
+            raise StorageError(f"the archived page in {path} is missing") from error
+
+    async def drop_torn_tail(self, database: Database) -> None:
+        """A kill can leave half a record at the end of the newest file, which WARC tools reject."""
+        newest = max(self._folder.glob("*.warc.gz"), key=lambda f: f.stat().st_mtime, default=None)
+        if newest is None:
+            return
+        end = await database.scalar(
+            select(func.max(result_pages.c.archive_end)).where(
+                result_pages.c.archive == newest.name
+            )
+        )
+        if end:
+            with newest.open("r+b") as file:
+                file.truncate(min(end, newest.stat().st_size))
+
+
+def _exchange(request: Request, response: Response) -> bytes:
+    """The response, then the request that led to it, each as a gzip member."""
+    from warcio.statusandheaders import StatusAndHeaders  # only a harvest pays for the import
+    from warcio.warcwriter import BufferWARCWriter
+
+    writer = BufferWARCWriter(gzip=True)
+    date = datetime.fromtimestamp(response.fetched_at, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+    headers = [pair for pair in response.headers.items() if pair[0] not in _UNARCHIVED_HEADERS]
+    answer = writer.create_warc_record(
+        response.url,
+        "response",
+        payload=BytesIO(response.body),
+        length=len(response.body),
+        warc_headers_dict={"WARC-Date": date}
+        | ({"WARC-Truncated": "length"} if response.truncated else {}),
+        http_headers=StatusAndHeaders(
+            f"{response.status} {responses.get(response.status, 'Unknown')}",
+            [*headers, ("content-length", str(len(response.body)))],
+            protocol="HTTP/1.1",
+        ),
+    )
+    _, _, host, target = request.url.split("/", 3)
+    sent = [("host", host), ("user-agent", f"SmartCrawler/{__version__}")]
+    question = writer.create_warc_record(
+        request.url,
+        "request",
+        payload=BytesIO(request.body),
+        length=len(request.body),
+        warc_headers_dict={
+            "WARC-Date": date,
+            "WARC-Concurrent-To": answer.rec_headers["WARC-Record-ID"],
+        },
+        http_headers=StatusAndHeaders(
+            f"{request.method} /{target} HTTP/1.1",
+            sent + ([("content-type", request.content_type)] if request.body else []),
+            is_http_request=True,
+        ),
+    )
+    writer.write_record(answer)
+    writer.write_record(question)
+    return bytes(writer.get_contents())

@@ -1,0 +1,74 @@
+"""The forms that were found, with the verdict on each and how far its harvest has come."""
+
+from dataclasses import dataclass, fields
+from enum import StrEnum
+from typing import Any
+
+from sqlalchemy import bindparam, select
+
+from smartcrawler.domain import Json
+from smartcrawler.store.batch import Batch
+from smartcrawler.store.database import Database
+from smartcrawler.store.schema import forms
+
+
+class FormStatus(StrEnum):
+    SKIPPED = "skipped"
+    """Not a search, not safe, or off the topic."""
+    WAITING = "waiting"
+    HARVESTING = "harvesting"
+    DONE = "done"
+    FORBIDDEN = "forbidden"
+    """By robots.txt."""
+    OUT_OF_SCOPE = "out of scope"
+    NEEDS_RENDER = "needs --render"
+    NEEDS_YOU = "needs you"
+    FAILED = "failed"
+
+
+class FormKind(StrEnum):
+    DATABASE = "database"
+    SITE_SEARCH = "site search"
+
+
+@dataclass(slots=True)
+class StoredForm:
+    """Change it through `update_form`, which keeps the row in step."""
+
+    id: int
+    site_id: int
+    page: str
+    action: str
+    method: str
+    kind: str
+    likeness: float
+    panel: Json | None
+    status: str
+    status_reason: str = ""
+    harvest: Json | None = None
+    record_key: Json | None = None
+    requests: int = 0
+    records: int = 0
+
+
+_FIELDS = tuple(field.name for field in fields(StoredForm))
+_OF_SITE = (
+    select(*(forms.c[name] for name in _FIELDS))
+    .where(forms.c.site_id == bindparam("site"))
+    .order_by(forms.c.found_at)
+)
+
+
+async def forms_of_site(database: Database, site_id: int) -> list[StoredForm]:
+    return [StoredForm(*row) for row in await database.rows(_OF_SITE, site=site_id)]
+
+
+def add_form(batch: Batch, form: StoredForm, **verdict: Any) -> None:
+    batch.add(forms, [{name: getattr(form, name) for name in _FIELDS} | verdict])
+
+
+def update_form(batch: Batch, form: StoredForm, **values: Any) -> None:
+    for name, value in values.items():
+        if name in _FIELDS:
+            setattr(form, name, value)
+    batch.update(forms, [{"id": form.id, **values}])

@@ -1,0 +1,121 @@
+"""The Site Database, and the Site Frontier that is an order over it."""
+
+import time
+from dataclasses import dataclass, fields
+from enum import IntEnum, StrEnum
+from typing import Any
+
+from sqlalchemy import ColumnElement, and_, func, or_, select, update
+
+from smartcrawler.domain import Json
+from smartcrawler.store.batch import Batch
+from smartcrawler.store.database import Database
+from smartcrawler.store.schema import sites
+from smartcrawler.urls import fingerprint
+
+
+class Queue(IntEnum):
+    """The higher is served first."""
+
+    CANDIDATE = 0
+    LOW = 1
+    HIGH = 2
+    SEED = 3
+
+
+class Stop(StrEnum):
+    """Why a site has no work left. The numbers and details are in its `stop_reason`."""
+
+    DONE = "done"
+    OFF_TOPIC = "off topic"
+    MOVED = "moved"
+    UNHARVESTED = "unharvested"
+    BUDGET = "budget"
+    NOT_ALLOWED = "not allowed"
+    ROBOTS = "robots"
+    UNREACHABLE = "unreachable"
+    FAILED = "failed"
+
+
+@dataclass(slots=True)
+class Site:
+    """A leased site. Change it through `update_site`, which keeps the row in step."""
+
+    id: int
+    name: str
+    domain: str
+    url: str
+    seed: bool
+    anchor: str
+    context: str
+    in_links: int
+    queue: int
+    relevant: bool | None
+    deep: bool
+    state: Json | None
+    cookies: list[Any] | None
+    requests: int
+    pages: int
+    stop: str
+
+
+_SITE_FIELDS = tuple(field.name for field in fields(Site))
+
+
+def site_id(crawl_id: int, name: str) -> int:
+    return fingerprint(crawl_id, name)
+
+
+def update_site(batch: Batch, site: Site, **values: Any) -> None:
+    for name, value in values.items():
+        if name in _SITE_FIELDS:
+            setattr(site, name, value)
+    batch.update(sites, [{"id": site.id, **values}])
+
+
+def _open(crawl_id: int) -> ColumnElement[bool]:
+    return and_(sites.c.crawl_id == crawl_id, sites.c.stop == "")
+
+
+async def lease_sites(database: Database, crawl_id: int, owner: str, most: int) -> list[Site]:
+    """The best sites that are ready and that nobody holds."""
+    rows = await database.rows(
+        select(*(sites.c[name] for name in _SITE_FIELDS))
+        .where(_open(crawl_id), sites.c.lease_owner != owner, sites.c.not_before <= time.time())
+        .order_by(sites.c.queue.desc(), sites.c.priority.desc())
+        .limit(most)
+    )
+    if rows:
+        batch = Batch()
+        batch.update(sites, [{"id": row.id, "lease_owner": owner} for row in rows])
+        await database.commit(batch)
+    return [Site(*row) for row in rows]
+
+
+async def next_ready_at(database: Database, crawl_id: int, owner: str) -> float | None:
+    """When the first waiting site may be visited, or None if none waits."""
+    soonest: float | None = await database.scalar(
+        select(func.min(sites.c.not_before)).where(_open(crawl_id), sites.c.lease_owner != owner)
+    )
+    return soonest
+
+
+async def requests_to_domain(database: Database, crawl_id: int, domain: str) -> int:
+    total = await database.scalar(
+        select(func.sum(sites.c.requests)).where(
+            sites.c.crawl_id == crawl_id, sites.c.domain == domain
+        )
+    )
+    return int(total or 0)
+
+
+def reopen_sites(batch: Batch, crawl_id: int, *, harvest: bool) -> None:
+    """Give another go to the sites that a setting stopped, since it may have changed, and to
+    seeds and deep sites that were down."""
+    stops = [Stop.BUDGET, Stop.NOT_ALLOWED, Stop.FAILED] + [Stop.UNHARVESTED] * harvest
+    was_down = and_(sites.c.stop == Stop.UNREACHABLE, or_(sites.c.seed, sites.c.deep))
+    batch.run(
+        update(sites)
+        .where(sites.c.crawl_id == crawl_id, or_(was_down, *(sites.c.stop == s for s in stops)))
+        .values(stop="", stop_reason="")
+    )
