@@ -4,6 +4,13 @@ from dataclasses import dataclass
 
 from smartcrawler.domain import Method
 
+URLENCODED = "application/x-www-form-urlencoded"
+MULTIPART = "multipart/form-data"
+PLAIN_TEXT = "text/plain"
+
+BUTTON_KINDS = frozenset({"submit", "image", "link", "reset", "button"})
+TICKED_KINDS = frozenset({"checkbox", "radio"})
+
 
 @dataclass(frozen=True, slots=True)
 class Option:
@@ -16,11 +23,11 @@ class Option:
 @dataclass(frozen=True, slots=True)
 class Control:
     kind: str
-    """An input's type, or `select` or `textarea`. A button is `submit`, `image`, `reset` or `button`."""
+    """An input's type, or `select` or `textarea`. For buttons, see `is_button`."""
     name: str
     value: str = ""
     label: str = ""
-    """What a person reads as its caption: a label, a placeholder, the text before it, a button's face."""
+    """Its caption: a label, the text before it, a placeholder, or a button's face."""
     options: tuple[Option, ...] = ()
     checked: bool = False
     required: bool = False
@@ -31,6 +38,27 @@ class Control:
     max_length: int | None = None
     postback: bool = False
     """Changing it makes the page submit itself, as a menu does that fills another menu."""
+    placeholder: str = ""
+    minimum: str = ""
+    maximum: str = ""
+    markup: str = ""
+    """Its id, classes, title and the like, which hint at what it is for."""
+    place: tuple[int, ...] = ()
+    """The elements around it, outermost first. Controls that stand together share a long prefix."""
+    form_action: str | None = None
+    form_method: Method | None = None
+    form_enctype: str | None = None
+    """These three are what a button uses in place of its form's, if anything."""
+
+    @property
+    def is_button(self) -> bool:
+        """A `link` calls `__doPostBack(name, value)`. A `reset` or `button` submits nothing."""
+        return self.kind in BUTTON_KINDS
+
+    @property
+    def is_field(self) -> bool:
+        """Whether a person can fill it in."""
+        return not (self.is_button or self.disabled or self.kind == "hidden")
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,8 +72,12 @@ class Form:
     controls: tuple[Control, ...]
     """In the order that a browser submits them."""
     text: str = ""
-    enctype: str = "application/x-www-form-urlencoded"
+    enctype: str = URLENCODED
     charset: str = "utf-8"
+    markup: str = ""
+    """Its id, name, classes and role."""
+    wraps_page: bool = False
+    """It surrounds a page, as in ASP.NET WebForms, so its controls need not belong together."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,3 +91,15 @@ class Panel:
     controls: tuple[Control, ...]
     button: Control | None
     text: str = ""
+    alternatives: tuple[Control, ...] = ()
+    """The other buttons that serve the same controls."""
+
+    @property
+    def action(self) -> str:
+        if self.button and self.button.form_action is not None:
+            return self.button.form_action
+        return self.form.action
+
+    @property
+    def method(self) -> Method:
+        return (self.button and self.button.form_method) or self.form.method

@@ -1,0 +1,159 @@
+"""Finds a page's forms, and which controls belong to each, as a browser does.
+
+The tree alone cannot say: in `<table><form><tr><td><input>` the form element is empty, yet a
+browser submits the input, because its parser gives each control to the form that is open in the
+source. `prepare` writes that fact on the tags before the parse, and `read_forms` reads it back.
+"""
+
+import re
+from dataclasses import replace
+from itertools import islice
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+from w3lib.encoding import resolve_encoding
+
+from smartcrawler.page.form import Control, Form
+from smartcrawler.page.form_captions import Captions, ancestors, text_of
+from smartcrawler.page.form_controls import (
+    action_of,
+    enctype_of,
+    markup_of,
+    method_of,
+    read_control,
+)
+
+_STAMP = "data-open-form"
+_MAX_TEXT = 600
+_MAX_DEPTH = 100
+_LINKS_IN_A_PAGE = 30
+"""A form with this many links inside it surrounds more than its own controls."""
+
+_FORM_TAG = re.compile(r"<form[\s/>]", re.I)
+_ATTRIBUTES = r"""(?:[^>=]++|=\s*+"[^"]*+"|=\s*+'[^']*+'|=)*+"""
+_TOKEN = re.compile(
+    r"<(?:!--(?:-?>|.*?(?:--!?>|\Z))"
+    r"|(?P<raw>script|style|title|iframe|noframes|xmp)(?=[\s/>]).*?(?:</(?P=raw)|\Z)"
+    rf"|(?P<tag>/?form|input|select|button|textarea)(?=[\s/>]){_ATTRIBUTES})",
+    re.I | re.S,
+)
+_TEXTAREA_END = re.compile(r"</textarea|\Z", re.I)
+_CONTROLS = "input, select, textarea, button"
+_CONTROLS_AND_LINKS = f"{_CONTROLS}, a[href*=PostBack], a[onclick*=PostBack]"
+
+
+def prepare(html: str) -> str:
+    """The source, with each form and the controls written inside it stamped with one number."""
+    if not _FORM_TAG.search(html):
+        return html
+    pieces: list[str] = []
+    copied = position = number = 0
+    is_open = False
+    while token := _TOKEN.search(html, position):
+        position = token.end()
+        tag = (token["tag"] or "").lower()
+        if tag == "/form":
+            is_open = False
+        elif tag == "form" and not is_open:
+            is_open, number = True, number + 1
+        elif tag == "textarea" and (end := _TEXTAREA_END.search(html, position)):
+            position = end.end()
+        if tag and is_open:
+            pieces += html[copied : token.end("tag")], f" {_STAMP}={number} "
+            copied = token.end("tag")
+    return "".join([*pieces, html[copied:]])
+
+
+def read_forms(
+    tree: LexborHTMLParser, page_url: str, base_url: str, charset: str
+) -> tuple[Form, ...]:
+    """Every form of a tree that was parsed from `prepare`'s output."""
+    elements = tree.css("form")
+    if not elements:
+        return ()
+    captions = Captions(tree)
+    return tuple(
+        _form(index, element, nodes, captions, page_url, base_url, charset)
+        for index, (element, nodes) in enumerate(
+            zip(elements, _owned_nodes(tree, elements, captions), strict=True)
+        )
+    )
+
+
+def _owned_nodes(
+    tree: LexborHTMLParser, forms: list[LexborNode], captions: Captions
+) -> list[list[LexborNode]]:
+    """A control belongs to the form it names, else the one open in the source, else one above."""
+    owned: dict[int, list[LexborNode]] = {form.mem_id: [] for form in forms}
+    stamped = {stamp: form for form in reversed(forms) if (stamp := form.attrs.get(_STAMP))}
+    can_post_back = any(method_of(form.attrs.get("method")) == "POST" for form in forms)
+    seen: set[int] = set()  # a link can match two of the selectors
+    for node in tree.css(_CONTROLS_AND_LINKS if can_post_back else _CONTROLS):
+        attributes = node.attrs
+        if "form" in attributes:
+            owner = captions.by_id.get(attributes["form"])
+        else:
+            above = (up for up in islice(ancestors(node), _MAX_DEPTH) if up.mem_id in owned)
+            owner = stamped.get(attributes.get(_STAMP) or "") or next(above, None)
+        if owner is not None and owner.mem_id in owned and node.mem_id not in seen:
+            seen.add(node.mem_id)
+            owned[owner.mem_id].append(node)
+    return list(owned.values())
+
+
+def _form(
+    index: int,
+    element: LexborNode,
+    nodes: list[LexborNode],
+    captions: Captions,
+    page_url: str,
+    base_url: str,
+    charset: str,
+) -> Form:
+    numbers: dict[int, int] = {}
+    controls = [
+        _placed(control, node, numbers)
+        for node in nodes
+        if (control := read_control(node, captions, page_url, base_url))
+    ]
+    attributes = element.attributes
+    is_dialog = (attributes.get("method") or "").lower() == "dialog"
+    # A form that the parser closed early stands, empty, among its own controls.
+    around = element.parent if element.first_child is None and nodes else element
+    accepted = (attributes.get("accept-charset") or "").replace(",", " ").split()
+    return Form(
+        index,
+        page_url,
+        "" if is_dialog else action_of(attributes.get("action"), page_url, base_url),
+        method_of(attributes.get("method")),
+        _with_one_radio_checked(controls),
+        text_of(around or element, _MAX_TEXT),
+        enctype_of(attributes.get("enctype")),
+        next(filter(None, map(resolve_encoding, accepted)), charset),
+        markup_of(attributes, ("id", "name", "class", "role", "aria-label")),
+        wraps_page=any(control.name == "__VIEWSTATE" for control in controls)
+        or len(element.css("a")) >= _LINKS_IN_A_PAGE,
+    )
+
+
+def _placed(control: Control, node: LexborNode, numbers: dict[int, int]) -> Control:
+    """The control with what its ancestors say: where it stands, and whether it is switched off."""
+    place = []
+    disabled = control.disabled
+    below = node
+    for parent in islice(ancestors(node), _MAX_DEPTH):
+        place.append(numbers.setdefault(parent.mem_id, len(numbers)))
+        if parent.tag == "fieldset" and "disabled" in parent.attrs and below.tag != "legend":
+            disabled = True
+        below = parent
+    return replace(control, place=tuple(reversed(place)), disabled=disabled)
+
+
+def _with_one_radio_checked(controls: list[Control]) -> tuple[Control, ...]:
+    """Of several radio buttons of one name that are marked as checked, the last one is."""
+    last = {c.name: c for c in controls if c.kind == "radio" and c.checked}
+    return tuple(
+        replace(c, checked=False)
+        if c.kind == "radio" and c.checked and last[c.name] is not c
+        else c
+        for c in controls
+    )

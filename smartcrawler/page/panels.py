@@ -1,0 +1,128 @@
+"""Splits a form into the things it can do: each a button, with the fields that it serves."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+
+from smartcrawler.page.form import Control, Form, Panel
+from smartcrawler.page.form_words import SEARCHING, words_of
+
+MAX_PANELS = 50
+
+# Buttons that help with filling a form in, or with reading its results, and do not define it.
+_AUXILIARY = re.compile(
+    r"\b(reset|clear|cancel|close|help|lucky|calendar|date ?picker|start over|new search|advanced"
+    r"|back|prev|previous|first|last|next page|toggle|zurücksetzen|abbrechen|effacer|annuler"
+    r"|réinitialiser|limpiar|limpar|cancelar|annulla|wissen|wyczyść|сброс\w*|очистить|отмена)\b"
+    r"|クリア|リセット|重置|清空|取消|초기화"
+)
+_PAGE_NUMBER = re.compile(r"\W*(\d+|next)\W*", re.I)
+
+
+def panels(form: Form) -> tuple[Panel, ...]:
+    """One panel for an ordinary form, and one for each button where they do different things."""
+    shown = [c for c in form.controls if c.is_field or (c.is_button and _has_purpose(c))]
+    fields = tuple(c for c in shown if c.is_field)
+    buttons = [c for c in shown if c.is_button]
+    served = _fields_by_button(shown)
+    if not form.wraps_page and _is_one_thing(buttons, served):
+        served = {id(button): list(fields) for button in buttons}
+    groups: dict[tuple[int, ...], list[Control]] = {}
+    for button in buttons:
+        groups.setdefault(tuple(map(id, served[id(button)])), []).append(button)
+    found = [
+        _panel(form, tuple(served[id(button)]), button, group, alone=len(groups) == 1)
+        # Buttons that have fields come first, so that the limit never cuts a search off.
+        for _, group in sorted(groups.items(), key=lambda item: not item[0])
+        for button in _distinct(group[:MAX_PANELS], form)
+    ]
+    if not found:
+        return (Panel(form, fields, _default_button(form), _text(form, fields, alone=True)),)
+    return tuple(found[:MAX_PANELS])
+
+
+def _panel(
+    form: Form, fields: tuple[Control, ...], button: Control, group: list[Control], *, alone: bool
+) -> Panel:
+    others = tuple(other for other in group[:MAX_PANELS] if other is not button)
+    return Panel(form, fields, button, _text(form, fields, alone=alone), others)
+
+
+def _text(form: Form, fields: tuple[Control, ...], *, alone: bool) -> str:
+    if alone and not form.wraps_page:
+        return form.text
+    return " ".join(field.label for field in fields[:50] if field.label)
+
+
+def _has_purpose(button: Control) -> bool:
+    if button.disabled or button.kind in ("reset", "button"):
+        return False
+    if button.kind == "link" and button.value:  # a grid's command, such as Page$2 or Sort$Name
+        return False
+    words = words_of(button.label) or words_of(f"{button.name} {button.markup}")
+    return not (_AUXILIARY.search(words) or _PAGE_NUMBER.fullmatch(button.label))
+
+
+def _default_button(form: Form) -> Control | None:
+    """What the Enter key presses, or else a scripted button, which still tells the purpose."""
+    buttons = [c for c in form.controls if c.is_button and not c.disabled]
+    pressed = (c for c in buttons if c.kind in ("submit", "image"))
+    scripted = (c for c in buttons if c.kind == "button" and not _AUXILIARY.search(c.label.lower()))
+    return next(pressed, None) or next(scripted, None)
+
+
+def _search_rank(button: Control) -> int:
+    if SEARCHING.search(words_of(button.label)):
+        return 2
+    return 1 if SEARCHING.search(words_of(f"{button.name} {button.markup}")) else 0
+
+
+def _is_one_thing(buttons: list[Control], served: dict[int, list[Control]]) -> bool:
+    """Buttons are unrelated when they stand by different fields and say different things."""
+    busy = [button for button in buttons if served[id(button)]]
+    return (
+        len({id(served[id(button)][0]) for button in busy}) < 2
+        or len({(button.label, button.name) for button in busy}) < 2
+    )
+
+
+def _distinct(group: list[Control], form: Form) -> Iterator[Control]:
+    """Of the buttons for one set of fields, those that do different things, a search first."""
+    best = max(group, key=_search_rank)
+    yield best
+    if form.wraps_page:
+        faces = {best.label}
+        for button in group:
+            if button.label not in faces:
+                faces.add(button.label)
+                yield button
+
+
+def _fields_by_button(shown: list[Control]) -> dict[int, list[Control]]:
+    """Gives each field to the buttons nearest in the tree, from the runs before and after it.
+
+    Buttons usually follow their fields, so the run after wins a tie.
+    """
+    served: dict[int, list[Control]] = {id(c): [] for c in shown if c.is_button}
+    runs = [list(run) for _, run in groupby(shown, key=lambda control: control.is_button)]
+    for at, run in enumerate(runs):
+        if run[0].is_button:
+            continue
+        before = runs[at - 1][-5:] if at else []
+        after = runs[at + 1][:5] if at + 1 < len(runs) else []
+        for field in run:
+            side = after if _closest(field, after) >= _closest(field, before) else before
+            closest = _closest(field, side)
+            for button in side:
+                if _closeness(field, button) == closest:
+                    served[id(button)].append(field)
+    return served
+
+
+def _closest(field: Control, buttons: list[Control]) -> int:
+    return max((_closeness(field, button) for button in buttons), default=-1)
+
+
+def _closeness(one: Control, other: Control) -> int:
+    """How many elements contain both."""
+    return sum(a == b for a, b in zip(one.place, other.place, strict=False))
