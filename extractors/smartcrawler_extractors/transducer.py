@@ -1,0 +1,85 @@
+"""The transducer model of Sleiman, Hernández, Fernández and Corchuelo.
+
+A transducer is (S, T, i, f, M). A transition (a, L1|R1 -> L2|R2, b) holds four regular
+expressions: L1 is how the value of `a` ends and R1 what follows it; L2 is what precedes the value
+of `b` and R2 how that starts. Taking it emits the text from the current offset to the end of L1 as
+a slot labelled M(a), and moves the offset to the end of L2.
+
+Two things are added to the paper's model. A slot may be read by several nested transducers, each
+on its own, so that fields can overlap and a missing one cannot derail the rest. And in L1 and R1,
+`{depth}` stands for the depth at which the slot began, so that a condition can name the end tag of
+the slot's own element.
+"""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+INITIAL = -1
+FINAL = -2
+DEPTH = "{depth}"
+
+
+class Disambiguation(StrEnum):
+    """Which transition to take when the conditions of several hold."""
+
+    FIRST = "first"
+    MOST_USED = "most-used"
+    EARLIEST = "earliest"
+
+
+@dataclass(frozen=True)
+class Condition:
+    l1: str = ""
+    r1: str = ""
+    l2: str = ""
+    r2: str = ""
+
+
+@dataclass(frozen=True)
+class Transition:
+    """`source` and `target` index the states. `weight` counts its uses in training."""
+
+    source: int
+    condition: Condition
+    target: int
+    weight: int = 1
+
+
+@dataclass(frozen=True)
+class State:
+    """With nothing nested, its slots are values of the field `label`.
+
+    Otherwise each slot is a record or, when `record` is false, a region to look inside.
+    """
+
+    label: str
+    nested: tuple["Transducer", ...] = ()
+    record: bool = False
+
+
+@dataclass(frozen=True)
+class Transducer:
+    states: tuple[State, ...]
+    transitions: tuple[Transition, ...]
+    disambiguation: Disambiguation = Disambiguation.EARLIEST
+
+
+@dataclass(frozen=True)
+class Delimiters:
+    """A slot lies between `before` and `after`; it begins with `starts` and ends with `ends`."""
+
+    before: str
+    after: str
+    starts: str = ""
+    ends: str = ""
+
+
+def single_state(state: State, delimiters: Delimiters, *, repeated: bool = False) -> Transducer:
+    """The transducer that emits the first slot with these delimiters, or every one."""
+    leave = (delimiters.ends, delimiters.after)
+    enter = (delimiters.before, delimiters.starts)
+    transitions = [Transition(INITIAL, Condition("^", "", *enter), 0)]
+    if repeated:
+        transitions.append(Transition(0, Condition(*leave, *enter), 0))
+    transitions.append(Transition(0, Condition(*leave, "", "$"), FINAL))
+    return Transducer((state,), tuple(transitions))
