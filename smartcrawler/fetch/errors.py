@@ -1,0 +1,47 @@
+"""Why a request gave no response. Each message is one plain line."""
+
+import time
+
+from smartcrawler.errors import SmartCrawlerError
+
+
+class FetchError(SmartCrawlerError):
+    pass
+
+
+class OutOfScopeError(FetchError):
+    def __init__(self, url: str) -> None:
+        super().__init__(f"{url} is outside the crawl's scope")
+        self.url = url
+
+
+class AddressRefusedError(FetchError):
+    def __init__(self, host: str, address: object) -> None:
+        what = host if host.strip("[]") == str(address) else f"{host} is at {address}, which"
+        super().__init__(f"{what} is not a public address; to crawl it, give --allow-net {address}")
+
+
+class RobotsForbiddenError(FetchError):
+    def __init__(self, url: str) -> None:
+        super().__init__(f"{url} is forbidden by robots.txt")
+        self.url = url
+
+
+class HostRestingError(FetchError):
+    """Ask again at `until`, in Unix time. The same request then goes on where it stopped."""
+
+    def __init__(self, until: float, reason: str = "the host needs a rest") -> None:
+        super().__init__(f"{reason}; the next request is due in {until - time.time():,.0f} s")
+        self.until = until
+
+
+class HostRefusesError(FetchError):
+    """The site keeps turning us away, so we leave it alone."""
+
+
+class TransportError(FetchError):
+    """The exchange failed. If it is `transient`, another attempt may succeed."""
+
+    def __init__(self, message: str, *, transient: bool = False) -> None:
+        super().__init__(message)
+        self.transient = transient

@@ -1,0 +1,197 @@
+"""One turn at a site. Each hop passes scope, the guard, robots.txt, pacing and the budget."""
+
+import asyncio
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+
+from smartcrawler.domain import Json, Request, Response
+from smartcrawler.fetch.commons import Commons
+from smartcrawler.fetch.cookies import CookieJar
+from smartcrawler.fetch.errors import (
+    FetchError,
+    HostRefusesError,
+    HostRestingError,
+    OutOfScopeError,
+    RobotsForbiddenError,
+    TransportError,
+)
+from smartcrawler.fetch.journey import Journey
+from smartcrawler.fetch.robots import MAX_ROBOTS_BYTES, RobotsRules
+from smartcrawler.fetch.transport import REDIRECTS, Limits, user_agent
+from smartcrawler.settings import Settings
+from smartcrawler.urls import origin_of, resolve, site_of
+
+_ACCEPT = "text/html,application/xhtml+xml,*/*;q=0.8"
+
+
+class Visitor:
+    def __init__(
+        self,
+        commons: Commons,
+        settings: Settings,
+        allows: Callable[[str], bool],
+        spend: Callable[[], None],
+        jar: CookieJar,
+    ) -> None:
+        self.settings = settings
+        self.jar = jar
+        self._commons = commons
+        self._allows = allows
+        self._spend = spend
+        self._own_headers = {"User-Agent": user_agent(settings), "Accept": _ACCEPT}
+        self._robots_failures: dict[str, FetchError] = {}
+
+    def cookies(self) -> list[Json]:
+        """Plain JSON, for the visitor of the site's next turn."""
+        return self.jar.to_json()
+
+    def beyond_scope(self) -> "Visitor":
+        """The same visit, for the scripts and styles that a page loads from elsewhere."""
+        return Visitor(self._commons, self.settings, lambda _: True, self._spend, self.jar)
+
+    async def fetch(
+        self,
+        request: Request,
+        *,
+        max_bytes: int | None = None,
+        html_only: bool = False,
+        headers: Mapping[str, str] | None = None,
+    ) -> Response:
+        """The final response, of any status. A body that was cut or skipped is `truncated`.
+
+        Extra `headers` go only to the request's own site.
+        """
+        url = _normalised(request.url)
+        if url != request.url:
+            request = replace(request, url=url)
+        limits = Limits(self.settings.timeout, max_bytes or self.settings.max_page_bytes, html_only)
+        return await self._travel(request, limits, headers or {}, for_robots=False)
+
+    async def may_fetch(self, url: str) -> bool:
+        """By scope and robots.txt. Reading the latter can fail in the ways that `fetch` does."""
+        url = _normalised(url)
+        return self._allows(url) and (await self._rules(url)).allows(url)
+
+    async def sitemaps(self, url: str) -> list[str]:
+        """Those that robots.txt names. Fetching them passes every check, as for any link."""
+        url = _normalised(url)
+        named = (await self._rules(url)).sitemaps if self._allows(url) else []
+        found = (resolve(text, f"{origin_of(url)}/") for text in named)
+        return list(dict.fromkeys(filter(None, found)))
+
+    async def _rules(self, url: str) -> RobotsRules:
+        origin = origin_of(url)
+        if origin in self._robots_failures:
+            raise self._robots_failures[origin].with_traceback(None)
+        try:
+            return await self._commons.robots.rules(origin, self._download_robots)
+        except (TransportError, OutOfScopeError) as error:
+            self._robots_failures[origin] = error
+            raise
+
+    async def _download_robots(self, url: str) -> Response:
+        limits = Limits(self.settings.timeout, MAX_ROBOTS_BYTES)
+        return await self._travel(Request(url), limits, {"Accept": "*/*"}, for_robots=True)
+
+    async def _travel(
+        self, request: Request, limits: Limits, headers: Mapping[str, str], *, for_robots: bool
+    ) -> Response:
+        journey = self._commons.interrupted.pop(request) or Journey(request)
+        while True:
+            at_home = site_of(journey.request.url) == site_of(request.url)
+            try:
+                response = await self._hop(journey, limits, headers if at_home else {}, for_robots)
+            except HostRestingError:
+                self._commons.interrupt(request, journey)
+                raise
+            except HostRefusesError as error:
+                if at_home:
+                    raise
+                raise TransportError(f"{request.url} redirects elsewhere, and {error}") from None
+            if response.status not in REDIRECTS or "location" not in response.headers:
+                return response
+            if for_robots and self._leads_to_no_rules(journey, response):
+                return response
+            journey.follow(response)
+
+    def _leads_to_no_rules(self, journey: Journey, redirect: Response) -> bool:
+        """A loop, or some outside page such as a login, means that there is no robots.txt."""
+        url = resolve(redirect.headers["location"], redirect.url)
+        if url is None or journey.is_looping():
+            return True
+        return not self._allows(url) and not url.partition("?")[0].endswith(".txt")
+
+    async def _hop(
+        self, journey: Journey, limits: Limits, headers: Mapping[str, str], for_robots: bool
+    ) -> Response:
+        url = journey.request.url
+        if not self._allows(url):
+            raise OutOfScopeError(url)
+        rules = None if for_robots else await self._rules(url)
+        if rules and not rules.allows(url):
+            raise RobotsForbiddenError(url)
+        retries = self.settings.retries
+        while True:
+            try:
+                response = await self._attempt(journey, limits, headers, rules)
+            except TransportError as error:
+                if not error.transient or journey.attempts >= retries:
+                    raise
+            else:
+                # The robots cache has its own, slower, way of asking again.
+                if for_robots or not journey.deserves_retry(response.status, retries):
+                    return response
+            await asyncio.sleep(journey.backoff())
+
+    async def _attempt(
+        self,
+        journey: Journey,
+        limits: Limits,
+        headers: Mapping[str, str],
+        rules: RobotsRules | None,
+    ) -> Response:
+        request, commons = journey.request, self._commons
+        address = await commons.address(request.url, limits.seconds)
+        crawl_delay = rules.crawl_delay if rules else None
+        async with commons.pacer.turn(
+            request.url, address, self.settings.delay, crawl_delay
+        ) as host:
+            sent = self._headers(request, headers)
+            self._spend()
+            try:
+                exchange = await commons.transport.send(request, sent, limits)
+            except TransportError:
+                if not journey.attempts:
+                    host.gave_no_answer()
+                raise
+            host.answered(request, exchange.response, exchange.latency)
+        for set_cookie in exchange.set_cookies:
+            self.jar.receive(request.url, set_cookie)
+        return exchange.response
+
+    def _headers(self, request: Request, extra: Mapping[str, str]) -> dict[str, str]:
+        headers = {**self._own_headers, **extra}
+        if cookies := self.jar.header(request.url):
+            headers["Cookie"] = cookies
+        if request.content_type:
+            headers["Content-Type"] = request.content_type
+        if referer := _referer(request):
+            headers["Referer"] = referer
+            if request.method == "POST":
+                headers["Origin"] = origin_of(referer)
+        return headers
+
+
+def _normalised(url: str) -> str:
+    """One spelling for the scope, the guard and the socket: `0x7f.1` is 127.0.0.1 to all three."""
+    normal = resolve(url, "about:blank")
+    if normal is None:
+        raise TransportError(f"{url[:200]!r} is not a web address")
+    return normal
+
+
+def _referer(request: Request) -> str | None:
+    referer = resolve(request.referer, request.url) if request.referer else None
+    if referer is None or site_of(referer) != site_of(request.url):
+        return None
+    return None if referer.startswith("https:") and request.url.startswith("http:") else referer
