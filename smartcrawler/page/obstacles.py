@@ -1,0 +1,111 @@
+"""Walls that only a person may pass: a CAPTCHA, a login, or terms to accept."""
+
+import re
+from typing import Literal
+
+from smartcrawler.page.form import Form
+from smartcrawler.page.parse import Page
+
+Obstacle = Literal["captcha", "login", "terms"]
+
+_SHORT_PAGE = 1_500
+_FEW_LINKS = 15
+_CAPTCHA = re.compile(
+    r"captcha|turnstile|not a robot|are (?:you )?(?:a )?human|验证码|驗證碼|画像認証"
+    r"|(?:characters|code|text|letters) (?:\w+ ){0,3}(?:in|from) the (?:image|picture)",
+    re.I,
+)
+_CAPTCHA_WIDGET = re.compile(
+    r"""class=["'][^"'<>]{0,80}\b(?:g-recaptcha|h-captcha|cf-turnstile|frc-captcha)\b""", re.I
+)
+_BOT_CHECK = re.compile(
+    r"(?:verify|verifying|confirm|prove|making sure) (?:that )?you(?:'re|’re| are) "
+    r"(?:a |not an? )?(?:human|robot|bot)|are you a (?:robot|human)|checking your browser"
+    r"|unusual traffic from|(?:complete|solve) the (?:captcha|security check)|^just a moment\W*$",
+    re.I,
+)
+_LOG_IN = r"(?:(?:log|sign)(?:ged|ed)?[ -]?[io]n|anmeld\w+|connexion|iniciar sesión|inloggen|вход)"
+_LOGIN_TITLE = re.compile(rf"\b{_LOG_IN}\b|ログイン|登录|登入", re.I)
+_LOGIN_NEEDED = re.compile(
+    rf"\b(?:must|need to|have to) (?:first )?(?:be )?{_LOG_IN}(?! to (?:post|comment|reply|save|vote))"
+    rf"|\b{_LOG_IN} (?:is )?required|authentication (?:is )?required"
+    rf"|\b{_LOG_IN} to (?:continue|view|see|access|search)",
+    re.I,
+)
+_TERMS = re.compile(
+    r"disclaimer|\bterms\b|conditions|agreement|bedingungen|términos|condiciones|voorwaarden", re.I
+)
+_ACCEPTS = re.compile(
+    r"\W*(?:yes\W+)?(?:i (?:have read (?:\w+ ){0,4})?|ich |j')?"
+    r"(?:agree|accept[eo]?r?|acknowledge|understand|akzeptieren?|stimme zu|acept(?:o|ar)|akkoord)\b",
+    re.I,
+)
+_TYPED_KINDS = frozenset(("text", "search", "date", "number", "select", "textarea", "email"))
+
+
+def has_captcha(form: Form) -> bool:
+    said = (form.text, form.markup, *(f"{c.name} {c.label} {c.markup}" for c in form.controls))
+    return any(map(_CAPTCHA.search, said))
+
+
+def obstacle(page: Page) -> Obstacle | None:
+    """What the page puts in place of its content. A login box beside the content is no wall."""
+    if _is_bot_check(page):
+        return "captcha"
+    if _is_login(page):
+        return "login"
+    return "terms" if _is_terms(page) else None
+
+
+def _is_bot_check(page: Page) -> bool:
+    if len(page.text) > _SHORT_PAGE or any(_fields(form) > 1 for form in page.forms):
+        return False
+    if _BOT_CHECK.search(page.title) or _BOT_CHECK.search(page.text):
+        return True
+    challenged = any(map(has_captcha, page.forms)) or _CAPTCHA_WIDGET.search(page.html)
+    return bool(challenged) and _is_bare(page) and not any(map(_has_password, page.forms))
+
+
+def _is_login(page: Page) -> bool:
+    is_short = len(page.text) <= _SHORT_PAGE
+    others = [form for form in page.forms if not _has_password(form)]
+    if len(others) == len(page.forms):
+        return _is_bare(page) and not others and bool(_LOGIN_NEEDED.search(page.text))
+    if _LOGIN_TITLE.search(page.title) or (is_short and _LOGIN_NEEDED.search(page.text)):
+        return True
+    only_logs_in = all(_fields(form) <= 1 for form in page.forms) and not any(map(_fields, others))
+    return only_logs_in and len(page.text) < 400 and len(page.links) <= 5
+
+
+def _is_terms(page: Page) -> bool:
+    if not _TERMS.search(f"{page.title} {page.text}"):
+        return False
+    for form in page.forms:
+        faces = [c.label for c in form.controls if c.is_button or c.kind in ("checkbox", "radio")]
+        is_cookie_banner = "cookie" in f"{form.text} {form.markup} {faces}".lower()
+        if not _fields(form) and not is_cookie_banner and any(map(_ACCEPTS.match, faces)):
+            return True
+    if any(_fields(form) > 1 for form in page.forms):
+        return False
+    return any(
+        _ACCEPTS.match(link.anchor)
+        and len(link.anchor) < 40
+        and "cookie" not in f"{link.anchor} {link.context} {link.url}".lower()
+        and (_TERMS.search(page.title) or len(page.links) < _FEW_LINKS)
+        for link in page.links
+    )
+
+
+def _is_bare(page: Page) -> bool:
+    return len(page.text) < 600 and len(page.links) < _FEW_LINKS
+
+
+def _has_password(form: Form) -> bool:
+    return any(control.kind == "password" for control in form.controls)
+
+
+def _fields(form: Form) -> int:
+    return sum(
+        control.kind in _TYPED_KINDS and not control.readonly and not _CAPTCHA.search(control.name)
+        for control in form.controls
+    )

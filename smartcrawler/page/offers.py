@@ -1,0 +1,122 @@
+"""Cheaper ways to the same results that a page offers: a larger page, or a file to download."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+from urllib.parse import parse_qsl
+
+from smartcrawler.domain import Request
+from smartcrawler.page import pager_words as words
+from smartcrawler.page.clickables import Clickable
+from smartcrawler.page.form import Control, Form
+from smartcrawler.page.pager_requests import only_reads
+from smartcrawler.page.submission import post_back, submit
+from smartcrawler.urls import path_of, site_of
+
+_ALL = 10**9
+_SAYS_ALL = re.compile(r"(?:show |view )?(?:all|alle|tous|tout|todos|tutti|все)")
+_SIZE_FACE = re.compile(r"\W*(?:show |view )?(\d{1,5})(?: \w+){0,3}\W*")
+_PER_PAGE = re.compile(r"per page|page size|pro seite|par page|por página|per pagina", re.I)
+_ARRANGES = re.compile(r"sort|order|dir|view|page", re.I)
+_FORMAT = re.compile(
+    r"[./](csv|json)/?(?:\?|$)|[?&]\w*(?:format|fmt|export|output|type)=(csv|json)\b"
+)
+_NAMES_EXPORT = re.compile(r"\b(?:csv|json|export\w*|download|spreadsheet)\b")
+
+
+class Export(NamedTuple):
+    url: str
+    format: Literal["csv", "json"]
+
+
+def larger_page(
+    clickables: list[Clickable], forms: Sequence[Form], url: str, shown: int | None
+) -> Request | None:
+    """`shown` is the number of hits on this page, if it says."""
+    sizes = [_size(v) for k, v in _parameters(url).items() if words.SIZE_NAME.fullmatch(k.lower())]
+    current = max(shown or 0, *sizes, 0)
+    offers = [*_size_links(clickables, url), *(o for form in forms for o in _size_menus(form))]
+    size, request = max(offers, key=lambda offer: offer[0], default=(0, None))
+    return request if size > current else None
+
+
+def _size(face: str) -> int:
+    if _SAYS_ALL.fullmatch(face.lower()):
+        return _ALL
+    number = _SIZE_FACE.fullmatch(face.lower())
+    return int(number[1]) if number else 0
+
+
+def _size_links(clickables: list[Clickable], url: str) -> Iterator[tuple[int, Request]]:
+    here = _parameters(url).items()
+    for link in clickables:
+        size = _size(link.face)
+        if size < 10 or not link.url or site_of(link.url) != site_of(url):
+            continue
+        changed = dict(_parameters(link.url).items() - here)
+        values = [v for name, v in changed.items() if words.SIZE_NAME.fullmatch(name.lower())]
+        # The link to page 20 may also spell out a size of 20.
+        turns = any(
+            re.fullmatch(words.POSITION_NAME, name.lower()) and value not in ("0", "1")
+            for name, value in changed.items()
+            if not words.SIZE_NAME.fullmatch(name.lower())
+        )
+        if values and not turns and (size == _ALL or str(size) in values):
+            yield size, Request(link.url, referer=url)
+
+
+def _size_menus(form: Form) -> Iterator[tuple[int, Request]]:
+    for menu in filter(_is_size_menu, form.controls):
+        others = [c for c in form.controls if c.is_field and c is not menu]
+        is_pagers = (
+            menu.postback if form.wraps_page else all(_ARRANGES.search(c.name) for c in others)
+        )
+        largest = max(menu.options, key=lambda option: _size(option.label))
+        if largest.selected or not is_pagers or not only_reads(form):
+            continue
+        values = {menu.name: largest.value}
+        if form.wraps_page:
+            yield _size(largest.label), post_back(form, menu.name, "", values)
+        else:
+            buttons = [c for c in form.controls if c.kind == "submit" and not c.disabled]
+            button = buttons[0] if len(buttons) == 1 else None
+            yield _size(largest.label), submit(form, values, button)
+
+
+def _is_size_menu(control: Control) -> bool:
+    named = words.SIZE_NAME.fullmatch(control.name.lower()) or _PER_PAGE.search(control.label)
+    sizes = [_size(option.label) for option in control.options]
+    usable = control.name and not control.disabled and len(sizes) > 1 and all(sizes)
+    return bool(named and usable and not any("/" in option.value for option in control.options))
+
+
+def exports(clickables: list[Clickable], url: str) -> tuple[Export, ...]:
+    """At most one of each format. A link counts only if it repeats this page's query."""
+    query = {
+        (name, value)
+        for name, value in _parameters(url).items()
+        if not re.fullmatch(words.POSITION_NAME, name.lower())
+        and not words.SIZE_NAME.fullmatch(name.lower())
+        and name.lower() != "submit"
+    }
+    found: dict[str, Export] = {}
+    for link in clickables:
+        if not link.url or site_of(link.url) != site_of(url):
+            continue
+        said = " ".join((link.face, *link.captions))
+        if not _NAMES_EXPORT.search(said) or not query <= _parameters(link.url).items():
+            continue
+        same_resource = _stem(link.url) == _stem(url)
+        named = _FORMAT.search(link.url.lower()) or re.search(r"\b(?:csv|json)\b", said)
+        if named and (query or same_resource or re.search(r"export|results", said)):
+            export = Export(link.url, "csv" if "csv" in named[0] else "json")
+            found.setdefault(export.format, export)
+    return tuple(found.values())
+
+
+def _parameters(url: str) -> dict[str, str]:
+    return dict(parse_qsl(url.partition("?")[2]))
+
+
+def _stem(url: str) -> str:
+    return re.sub(r"\.\w+$|/$", "", path_of(url))

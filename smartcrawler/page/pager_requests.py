@@ -1,0 +1,107 @@
+"""The request that a pager's control sends, if it is safe to use."""
+
+import re
+from collections.abc import Sequence
+from urllib.parse import unquote
+
+from smartcrawler.domain import Request
+from smartcrawler.page import pager_words as words
+from smartcrawler.page.clickables import Clickable, words_in
+from smartcrawler.page.form import Control, Form
+from smartcrawler.page.pagination import in_pager
+from smartcrawler.page.submission import post_back, submit
+from smartcrawler.page.tree import attribute
+from smartcrawler.urls import registered_domain
+
+_VERBS = (
+    r"delete|remove|drop|destroy|save|insert|edit|create|send|vote|subscribe|unsubscribe|signup"
+    r"|log ?(?:in|out)|sign ?(?:in|up|out)|checkout|buy|pay|upload|enroll?|löschen|speichern"
+    r"|supprimer|enregistrer|eliminar|guardar"
+)
+_WRITES = re.compile(rf"\b(?:{_VERBS})\b(?! (?:this |your )?(?:search|filter))")
+_COMMAND_NAMES = r"action|act|do|op|cmd|command|task|mode|method"
+_WRITING_ADDRESS = re.compile(
+    rf"(?:/|[?&](?:{_COMMAND_NAMES})=(?:\w+_)?)(?:{_VERBS}|update)(?:_\w+)?(?:[/?&.]|$)"
+)
+_PERSONAL_KINDS = frozenset(("password", "file", "textarea", "email"))
+_SCRIPT_NUMBER = re.compile(r"""(?:\(|\.value\s*=)\s*['"]?(\d{1,7})['"]?\s*(?:[);]|$)""")
+
+
+def request_for(
+    clickable: Clickable, forms: Sequence[Form], url: str, *, lists_hits: bool
+) -> Request | None:
+    """`lists_hits` says that the page counts its hits or pages, as no step of a wizard does."""
+    if clickable.url:
+        writes = _WRITING_ADDRESS.search(unquote(clickable.url).lower())
+        return None if writes else Request(clickable.url, referer=url)
+    own = None if clickable.form_index is None else forms[clickable.form_index]
+    if own and clickable.post_back:
+        event = words_in(" ".join(clickable.post_back))
+        is_pagers = lists_hits or in_pager(clickable) or "page" in event.split()
+        if is_pagers and not _WRITES.search(event) and only_reads(own):
+            return post_back(own, *clickable.post_back)
+        return None
+    for form in (own, *forms) if own else forms:
+        if request := _by_script(clickable, form):
+            return request
+        if clickable.submits and (button := _button(clickable, form)):
+            return _by_button(clickable, form, button, lists_hits=lists_hits)
+    return None
+
+
+def only_reads(form: Form) -> bool:
+    """A form around a whole page does what the pressed control says, whatever else it holds."""
+    if not form.action or registered_domain(form.action) != registered_domain(form.page_url):
+        return False
+    commands = [
+        f"{c.name} {c.label}" if c.is_button else c.value
+        for c in form.controls
+        if (c.is_button and not form.wraps_page) or re.fullmatch(_COMMAND_NAMES, c.name.lower())
+    ]
+    if _WRITING_ADDRESS.search(form.action.lower()) or _WRITES.search(words_in(" ".join(commands))):
+        return False
+    if any(control.name == "__VIEWSTATE" for control in form.controls):
+        return True
+    return not any(control.kind in _PERSONAL_KINDS for control in form.controls)
+
+
+def _is_position(control: Control) -> bool:
+    return bool(re.fullmatch(words.POSITION_NAME, control.name.lower()))
+
+
+def _button(clickable: Clickable, form: Form) -> Control | None:
+    name, value = attribute(clickable.node, "name"), attribute(clickable.node, "value")
+    alike = [
+        control
+        for control in form.controls
+        if control.kind in ("submit", "image") and control.name == name
+        if control.value == value or not value
+    ]
+    # Buttons without a name or a value may still differ, in their face and in their target.
+    same_face = (control for control in alike if control.label.lower() == clickable.face)
+    return next(same_face, alike[0] if alike else None)
+
+
+def _by_button(
+    clickable: Clickable, form: Form, button: Control, *, lists_hits: bool
+) -> Request | None:
+    is_pagers = lists_hits or in_pager(clickable) or any(map(_is_position, form.controls))
+    is_harmless = only_reads(form) and not (
+        _WRITES.search(words_in(f"{button.name} {button.value}"))
+        or _WRITING_ADDRESS.search((button.form_action or "").lower())
+        or button.form_action == ""
+    )
+    if (is_pagers or form.method == "GET") and is_harmless and not button.disabled:
+        return submit(form, button=button)
+    return None
+
+
+def _by_script(clickable: Clickable, form: Form) -> Request | None:
+    """`goToPage(3)` nearly always writes its number into a hidden field and submits the form."""
+    number = _SCRIPT_NUMBER.search(clickable.script)
+    if number is None:
+        return None
+    fields = [c for c in form.controls if c.kind == "hidden" and not c.disabled and _is_position(c)]
+    if len(fields) != 1 or not only_reads(form):
+        return None
+    return submit(form, {fields[0].name: number[1]})

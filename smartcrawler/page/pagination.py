@@ -1,0 +1,125 @@
+"""Which control leads to the next page.
+
+No one sign is enough: "Next" also turns carousels, and numbers also fill calendars. So each
+control earns points for what it says, where it stands and where it leads, and controls that lead
+to one address support each other.
+"""
+
+import re
+from collections import Counter
+from urllib.parse import unquote
+
+from smartcrawler.page import pager_words as words
+from smartcrawler.page.clickables import Clickable, words_in
+from smartcrawler.page.page_numbers import Step, step_from_current
+from smartcrawler.page.tree import ancestors, attribute
+from smartcrawler.urls import canonical, registered_domain
+
+_ENOUGH = 4
+_POSITION = re.compile(
+    rf"[?&;](?!\w*per_?page){words.POSITION_NAME}=([^&;]+)"
+    r"|[/_-](?:page|pagina|seite|pg|p|index|list|offset|start)[/_:=-]?(\d{1,5})(?=[/.?_-]|$)"
+)
+_PAGE_PARAMETER = re.compile(r"[?&/](?:page|paged|pagina|pg)[=/-](\d{1,5})(?=[&/?]|$)")
+_PUNCTUATION = re.compile(r"[\W_]+")
+
+
+def next_controls(
+    clickables: list[Clickable], url: str, number: int | None = None
+) -> list[Clickable]:
+    """The controls that turn the page, surest first. `number` is this page's, if it is known."""
+    if number is None:
+        stated = _PAGE_PARAMETER.search(url)
+        number = int(stated[1]) if stated else 1
+    by_node = {clickable.node.mem_id: clickable for clickable in clickables}
+    scored = []
+    numbered: Counter[str | None] = Counter()
+    for clickable in clickables:
+        step = step_from_current(clickable, by_node, url, number)
+        points = _STEP_POINTS[step] if step else _wording_points(clickable)
+        if points and _may_lead_on(clickable, url):
+            points += _setting_points(clickable, url)
+            scored.append((points, step, clickable))
+            if step and clickable.url:
+                numbered[clickable.url] = 3
+    ranked = [
+        (points + (0 if step else numbered[clickable.url]), clickable)
+        for points, step, clickable in scored
+    ]
+    ranked.sort(key=lambda pair: -pair[0])
+    return [clickable for points, clickable in ranked if points >= _ENOUGH]
+
+
+_STEP_POINTS = {Step.IN_A_RUN: 4.0, Step.AFTER_CURRENT: 3.0, Step.BY_COUNT: 2.0}
+
+
+def in_pager(clickable: Clickable) -> bool:
+    return bool(words.MARKUP_PAGER.search(_surroundings(clickable)))
+
+
+def _wording_points(clickable: Clickable) -> float:
+    said = [_PUNCTUATION.sub(" ", text).strip() for text in (clickable.face, *clickable.captions)]
+    if any(words.NEXT.fullmatch(text) for text in said):
+        return 4.5 if said[0] else 4
+    if any(words.NOT_NEXT.search(text) for text in said) or said[0].isdigit():
+        return 0
+    markup = clickable.markup_words()
+    if words.MARKUP_NEXT.search(markup):
+        # With a title on it, it leads to the next article rather than the next page of a list.
+        return 3 if len(said[0].split()) <= 2 else 1
+    if words.NOT_NEXT.search(markup):
+        return 0
+    if words.ARROW.fullmatch(clickable.face.strip("[]() ")):
+        return 3
+    if words.MORE.fullmatch(said[0]):
+        return 3 if words.MARKUP_MORE.search(f"{said[0]} {markup}") else 2
+    is_icon = not said[0] and words.MARKUP_RIGHT.search(markup)
+    on_scroll = re.search("revealed|intersect", attribute(clickable.node, "hx-trigger"))
+    if is_icon or on_scroll or words.DOUBLE_ARROW.fullmatch(clickable.face.strip("[]() ")):
+        return 2
+    return 1 if words.MENTIONS_NEXT.search(said[0]) else 0
+
+
+def _setting_points(clickable: Clickable, url: str) -> float:
+    surroundings = _surroundings(clickable)
+    moves = _changes_position(clickable, url)
+    points = 2.0 * moves
+    if words.MARKUP_PAGER.search(surroundings):
+        points += 1 if clickable.url and not moves and not clickable.face.isdigit() else 1.5
+    if words.MARKUP_WIDGET.search(surroundings):
+        points -= 1 if moves else 4
+    return points
+
+
+def _changes_position(clickable: Clickable, url: str) -> bool:
+    if clickable.url:
+        return bool(_positions(clickable.url) - _positions(url))
+    if clickable.post_back:
+        return clickable.post_back[1].startswith("Page$")
+    if not clickable.submits:
+        return bool(re.search(r"pag\w*\W{1,3}\d", clickable.script, re.I))
+    # A small form of hidden fields, or a button that carries the position itself.
+    fields = [n for parent in ancestors(clickable.node, 2) for n in parent.css("[type=hidden i]")]
+    names = (attribute(node, "name").lower() for node in (clickable.node, *fields[:30]))
+    return any(re.fullmatch(words.POSITION_NAME, name) for name in names)
+
+
+def _positions(url: str) -> set[str]:
+    return {found[0].lstrip("?&;") for found in _POSITION.finditer(unquote(url).lower())}
+
+
+def _may_lead_on(clickable: Clickable, url: str) -> bool:
+    if clickable.disabled:
+        return False
+    if clickable.url is None:
+        return clickable.submits or bool(clickable.script)
+    if canonical(clickable.url) == canonical(url):
+        # A server that keeps the position in the session offers one address on every page.
+        return bool(re.search(r"=next(?:&|$)", url, re.I))
+    return registered_domain(clickable.url) == registered_domain(url)
+
+
+def _surroundings(clickable: Clickable) -> str:
+    nodes = (clickable.node, *ancestors(clickable.node, 5))
+    names = (attribute(node, key) for node in nodes for key in ("class", "id", "aria-label"))
+    return words_in(" ".join((*names, *(clickable.post_back or ()))))

@@ -1,0 +1,90 @@
+"""One parse of a page: a pure function from bytes to plain values that can be pickled."""
+
+from dataclasses import dataclass, field
+
+from selectolax.lexbor import LexborHTMLParser
+from w3lib.encoding import html_to_unicode
+
+from smartcrawler.page.clickables import read_clickables
+from smartcrawler.page.form import Form
+from smartcrawler.page.form_reading import read_forms
+from smartcrawler.page.links import Link, read_links
+from smartcrawler.page.pagination import next_controls
+from smartcrawler.page.scripted import needs_script
+from smartcrawler.page.tree import PageError, attribute, base_url, build_tree, text_of
+
+__all__ = ["Link", "Page", "PageError", "decode", "parse_html", "parse_page", "read_page"]
+
+MAX_TEXT = 20_000
+_MAX_TITLE = 300
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    url: str
+    title: str
+    text: str
+    """The description and the visible text, cut at `MAX_TEXT` characters."""
+    links: tuple[Link, ...]
+    bad_links: int
+    """How many addresses were skipped as malformed."""
+    forms: tuple[Form, ...]
+    nofollow: bool
+    needs_script: bool
+    html: str = field(repr=False)
+
+    @property
+    def next_page(self) -> str | None:
+        """Where the pager's link leads. Few callers ask, so each call reads the page afresh."""
+        tree = build_tree(self.html)
+        clickables = read_clickables(tree, base_url(tree, self.url))
+        return next((found.url for found in next_controls(clickables, self.url) if found.url), None)
+
+
+def decode(body: bytes, content_type: str) -> tuple[str, str]:
+    """The charset and the text."""
+    return html_to_unicode(content_type, body)
+
+
+def parse_page(body: bytes, url: str, content_type: str = "") -> Page:
+    """`url` is where the body came from, after redirects. Raises `PageError`."""
+    charset, html = decode(body, content_type)
+    return parse_html(html, url, charset)
+
+
+def parse_html(html: str, url: str, charset: str = "utf-8") -> Page:
+    return read_page(build_tree(html), html, url, charset)
+
+
+def read_page(tree: LexborHTMLParser, html: str, url: str, charset: str) -> Page:
+    """For a caller that goes on to use the tree, which loses its scripts, styles and frames."""
+    base = base_url(tree, url)
+    forms = tuple(read_forms(tree, url, base, charset))
+    has_script = bool(tree.tags("script"))
+    tree.strip_tags(["script", "style"], recursive=True)
+    links, bad_links = read_links(tree, base)
+    tree.strip_tags(["iframe", "noembed", "noframes"], recursive=True)  # they hold raw markup
+
+    meta = [(attribute(n, "name").lower(), attribute(n, "content")) for n in tree.tags("meta")]
+    description = next((content for name, content in meta if name == "description"), "")
+    robots = ",".join(content for name, content in meta if name in ("robots", "smartcrawler"))
+    directives = {word.strip() for word in robots.lower().split(",")}
+    body = tree.body.text(separator=" ", strip=True, skip_empty=True) if tree.body else ""
+    visible = " ".join(body[: MAX_TEXT * 2].split()) if _is_ragged(body) else body
+    title = tree.css_first("title:not(svg title)")
+    return Page(
+        url=url,
+        title=text_of(title)[:_MAX_TITLE] if title else "",
+        text=" ".join((*description.split(), visible)).strip()[:MAX_TEXT],
+        links=links,
+        bad_links=bad_links,
+        forms=forms,
+        nofollow="nofollow" in robots.lower() or "none" in directives,
+        needs_script=needs_script(tree, visible, has_script=has_script),
+        html=html,
+    )
+
+
+def _is_ragged(text: str) -> bool:
+    """Looking is ten times as fast as splitting and joining text that is tidy already."""
+    return any(space in text for space in ("\n", "\t", "\r", "\xa0", "  "))

@@ -1,0 +1,70 @@
+"""A result page as the harvester sees it: how to go on, and what the site says of the query."""
+
+import re
+from dataclasses import dataclass
+
+from smartcrawler.domain import Request
+from smartcrawler.page import notices
+from smartcrawler.page.clickables import read_clickables
+from smartcrawler.page.offers import Export, exports, larger_page
+from smartcrawler.page.pager_requests import request_for
+from smartcrawler.page.pagination import next_controls
+from smartcrawler.page.parse import Page, read_page
+from smartcrawler.page.statements import read_statements
+from smartcrawler.page.totals import stated_total
+from smartcrawler.page.tree import base_url, build_tree
+
+__all__ = ["Export", "ResultPage", "read_results"]
+
+_COUNTS_PAGES = re.compile(r"\b(?:page|seite|p[aá]gina) \d+ (?:of|von|sur|de|di|van|/) \d+")
+
+
+@dataclass(frozen=True, slots=True)
+class ResultPage:
+    page: Page
+    next_request: Request | None
+    total: int | None
+    """The number of hits that the page states, or None if there is any doubt."""
+    total_is_exact: bool
+    capped: bool
+    """It says that there are more hits than it will show."""
+    says_empty: bool
+    min_length: int | None
+    """The fewest characters that it asks for in a query."""
+    expired: bool
+    """It says that the session, token or view state is no longer valid."""
+    larger_page: Request | None
+    """The same results at the largest page size that its pager offers."""
+    exports: tuple[Export, ...]
+
+
+def read_results(html: str, url: str, charset: str, number: int) -> ResultPage:
+    """`number` is the page's position in its query, from 1. Raises `PageError`."""
+    tree = build_tree(html)
+    page = read_page(tree, html, url, charset)
+    statements = read_statements(tree.clone())
+    total = stated_total(statements)
+    count = total.count if total else None
+    capped = notices.says_capped(statements, count)
+
+    clickables = read_clickables(tree, base_url(tree, url))
+    lists_hits = total is not None or any(map(_COUNTS_PAGES.search, statements))
+    requests = (
+        request_for(control, page.forms, url, lists_hits=lists_hits)
+        for control in next_controls(clickables, url, number)
+    )
+    next_request = next(filter(None, requests), None)
+    # A site that refuses a broad query may go on to say that it found nothing.
+    empty = not capped and (count == 0 if total else notices.says_empty(statements))
+    return ResultPage(
+        page=page,
+        next_request=next_request,
+        total=count,
+        total_is_exact=total is not None and total.exact,
+        capped=capped,
+        says_empty=empty,
+        min_length=notices.asked_length(statements),
+        expired=notices.says_expired(statements),
+        larger_page=larger_page(clickables, page.forms, url, total.page_size if total else None),
+        exports=exports(clickables, url),
+    )

@@ -1,0 +1,55 @@
+"""From text to a tree, and the ways of reading a tree that the rest of the package shares."""
+
+from collections.abc import Iterator
+
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
+
+from smartcrawler.errors import InputError
+from smartcrawler.page.form_reading import prepare
+from smartcrawler.page.nesting import MAX_DEPTH, too_deep
+from smartcrawler.urls import resolve
+
+_CONTROL_CHARACTERS = dict.fromkeys((*range(9), *range(14, 27), *range(28, 32)))
+_SNIFFED_CHARACTERS = 1024
+
+
+class PageError(InputError):
+    """A body that cannot be read as a web page."""
+
+
+def build_tree(html: str) -> LexborHTMLParser:
+    if _is_binary(html[:_SNIFFED_CHARACTERS]):
+        raise PageError("it is binary data, not a web page")
+    if too_deep(html):
+        raise PageError(f"its tags are nested too deeply (the limit is {MAX_DEPTH:,} levels)")
+    return LexborHTMLParser(prepare(html), options=LexborDocumentOptions.WO_EVENTS)
+
+
+def _is_binary(start: str) -> bool:
+    if start.startswith("%PDF-"):
+        return True
+    # Real pages carry a stray NUL now and then; in compressed data a tenth of the bytes are such.
+    return len(start) - len(start.translate(_CONTROL_CHARACTERS)) > 2 + len(start) // 25
+
+
+def base_url(tree: LexborHTMLParser, url: str) -> str:
+    base = tree.css_first("base[href]")
+    return (base and resolve(attribute(base, "href"), url)) or url
+
+
+def attribute(node: LexborNode, name: str) -> str:
+    return node.attrs.get(name) or ""
+
+
+def text_of(node: LexborNode) -> str:
+    return " ".join(node.text(separator=" ").split())
+
+
+def ancestors(node: LexborNode, levels: int) -> Iterator[LexborNode]:
+    """The nearest elements around the node, short of the body, whose classes describe the page."""
+    parent = node.parent
+    for _ in range(levels):
+        if parent is None or parent.tag in ("body", "html", "-document"):
+            return
+        yield parent
+        parent = parent.parent
