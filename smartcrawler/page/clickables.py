@@ -6,6 +6,7 @@ from urllib.parse import unquote
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from smartcrawler.page.form_words import words_of
 from smartcrawler.page.links import UNFILLED_TEMPLATE
 from smartcrawler.page.tree import ancestors, attribute, text_of
 from smartcrawler.urls import resolve
@@ -32,7 +33,6 @@ _POST_BACK = re.compile(
     r"""(?:__doPostBack|PostBackOptions)\(\s*\\?['"]([^'"\\]+)\\?['"]\s*,\s*\\?['"]([^'"\\]*)"""
 )
 _GOES_TO = re.compile(r"""location(?:\.href\s*=|\s*=|\.assign\()\s*['"]([^'"]+)['"]\s*(?:[;)]|$)""")
-_WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|[\W_]+")
 _DISABLED = re.compile(r"(?<![:\w])(?:\w+[-_]+)*(?:\w*disabled|unavailable)(?![:\w])", re.I)
 
 
@@ -77,12 +77,7 @@ class Clickable:
         names = [attribute(node, key) for node in nodes for key in ("class", "id", "rel", "name")]
         names += [attribute(node, "src").rpartition("/")[2][:60] for node in nodes]
         names += [name for name in _URL_ATTRIBUTES if name in self.node.attrs]
-        return words_in(" ".join((*names, *(self.post_back or ()))))
-
-
-def words_in(identifiers: str) -> str:
-    """`btnNextPage pager__item` as `btn next page pager item`."""
-    return _WORD_BREAK.sub(" ", identifiers).lower().strip()
+        return words_of(" ".join((*names, *(self.post_back or ()))))
 
 
 def read_clickables(tree: LexborHTMLParser, base: str) -> list[Clickable]:

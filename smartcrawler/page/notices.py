@@ -5,10 +5,11 @@ import re
 from smartcrawler.page.totals import HITS, NUMBER, to_int
 
 _THINGS = rf"(?:{HITS}|items?|data|products?|pages?|posts?)"
-_ADVICE = re.compile(r"\W*(?:if|when|should|tips?|why|what|how|si|wenn|falls|se)\b")
+_ADVICE = re.compile(r"^\W*(?:when|should|tips?|why|what|how|si)\b|\b(?:if|wenn|falls)\b")
 
 _EMPTY = re.compile(
     rf"(?:^\W*|[.:!,] |\b(?:are|were|is|was|found|returned|produced|yielded|but) )(?:no|zero) "
+    r"(?!(?:items|products|posts)\W*$)"  # that is an empty basket
     rf"(?:(?:matching|search|such) )?{_THINGS}(?:\(s\))?"
     r"(?:\W*$|[.!]| (?:for|were|was|found|match\w*|to (?:display|show)|available|returned|that)\b)"
     r"|^\W*(?:sorry\W+)?no (?:[^\W\d]+ ){1,3}(?:(?:were|was) found|match(?:e[sd]"
@@ -88,4 +89,5 @@ def asked_length(statements: list[str]) -> int | None:
 
 def _saying(notice: re.Pattern[str], statements: list[str]) -> list[str]:
     """Advice such as "if you get too many results" says nothing about this query."""
-    return [line for line in statements if notice.search(line) and not _ADVICE.match(line)]
+    notices = filter(None, map(notice.search, statements))
+    return [found.string for found in notices if not _ADVICE.search(found.string[: found.start()])]

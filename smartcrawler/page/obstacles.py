@@ -4,7 +4,7 @@ import re
 from typing import Literal
 
 from smartcrawler.page.form import Form
-from smartcrawler.page.parse import Page
+from smartcrawler.page.parse import CAPTCHA_CLASSES, Page
 
 Obstacle = Literal["captcha", "login", "terms"]
 
@@ -15,9 +15,7 @@ _CAPTCHA = re.compile(
     r"|(?:characters|code|text|letters) (?:\w+ ){0,3}(?:in|from) the (?:image|picture)",
     re.I,
 )
-_CAPTCHA_WIDGET = re.compile(
-    r"""class=["'][^"'<>]{0,80}\b(?:g-recaptcha|h-captcha|cf-turnstile|frc-captcha)\b""", re.I
-)
+_CAPTCHA_WIDGET = re.compile("|".join(CAPTCHA_CLASSES))
 _BOT_CHECK = re.compile(
     r"(?:verify|verifying|confirm|prove|making sure) (?:that )?you(?:'re|’re| are) "
     r"(?:a |not an? )?(?:human|robot|bot)|are you a (?:robot|human)|checking your browser"
@@ -27,7 +25,8 @@ _BOT_CHECK = re.compile(
 _LOG_IN = r"(?:(?:log|sign)(?:ged|ed)?[ -]?[io]n|anmeld\w+|connexion|iniciar sesión|inloggen|вход)"
 _LOGIN_TITLE = re.compile(rf"\b{_LOG_IN}\b|ログイン|登录|登入", re.I)
 _LOGIN_NEEDED = re.compile(
-    rf"\b(?:must|need to|have to) (?:first )?(?:be )?{_LOG_IN}(?! to (?:post|comment|reply|save|vote))"
+    rf"\b(?:must|need to|have to) (?:first )?(?:be )?{_LOG_IN}"
+    r"(?! to (?:post|comment|reply|save|vote))"
     rf"|\b{_LOG_IN} (?:is )?required|authentication (?:is )?required"
     rf"|\b{_LOG_IN} to (?:continue|view|see|access|search)",
     re.I,
@@ -37,7 +36,8 @@ _TERMS = re.compile(
 )
 _ACCEPTS = re.compile(
     r"\W*(?:yes\W+)?(?:i (?:have read (?:\w+ ){0,4})?|ich |j')?"
-    r"(?:agree|accept[eo]?r?|acknowledge|understand|akzeptieren?|stimme zu|acept(?:o|ar)|akkoord)\b",
+    r"(?:agree|accept[eo]?r?|acknowledge|understand|akzeptieren?|stimme zu"
+    r"|acept(?:o|ar)|akkoord)\b",
     re.I,
 )
 _TYPED_KINDS = frozenset(("text", "search", "date", "number", "select", "textarea", "email"))

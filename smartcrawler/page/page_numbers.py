@@ -8,7 +8,8 @@ from itertools import islice
 from selectolax.lexbor import LexborNode
 
 from smartcrawler.page import pager_words as words
-from smartcrawler.page.clickables import Clickable, words_in
+from smartcrawler.page.clickables import Clickable
+from smartcrawler.page.form_words import words_of
 from smartcrawler.page.tree import ancestors, attribute
 from smartcrawler.urls import canonical
 
@@ -73,7 +74,7 @@ def _is_current(node: LexborNode, by_node: Mapping[int, Clickable], url: str) ->
         return True
     return any(
         attribute(n, "aria-current") not in ("", "false")
-        or words.MARKUP_CURRENT.search(words_in(attribute(n, "class")))
+        or words.MARKUP_CURRENT.search(words_of(attribute(n, "class")))
         for n in (clickable.node, *ancestors(clickable.node, 1))
     )
 

@@ -6,8 +6,9 @@ from urllib.parse import unquote
 
 from smartcrawler.domain import Request
 from smartcrawler.page import pager_words as words
-from smartcrawler.page.clickables import Clickable, words_in
+from smartcrawler.page.clickables import Clickable
 from smartcrawler.page.form import Control, Form
+from smartcrawler.page.form_words import words_of
 from smartcrawler.page.pagination import in_pager
 from smartcrawler.page.submission import post_back, submit
 from smartcrawler.page.tree import attribute
@@ -36,7 +37,7 @@ def request_for(
         return None if writes else Request(clickable.url, referer=url)
     own = None if clickable.form_index is None else forms[clickable.form_index]
     if own and clickable.post_back:
-        event = words_in(" ".join(clickable.post_back))
+        event = words_of(" ".join(clickable.post_back))
         is_pagers = lists_hits or in_pager(clickable) or "page" in event.split()
         if is_pagers and not _WRITES.search(event) and only_reads(own):
             return post_back(own, *clickable.post_back)
@@ -58,7 +59,7 @@ def only_reads(form: Form) -> bool:
         for c in form.controls
         if (c.is_button and not form.wraps_page) or re.fullmatch(_COMMAND_NAMES, c.name.lower())
     ]
-    if _WRITING_ADDRESS.search(form.action.lower()) or _WRITES.search(words_in(" ".join(commands))):
+    if _WRITING_ADDRESS.search(form.action.lower()) or _WRITES.search(words_of(" ".join(commands))):
         return False
     if any(control.name == "__VIEWSTATE" for control in form.controls):
         return True
@@ -87,11 +88,12 @@ def _by_button(
 ) -> Request | None:
     is_pagers = lists_hits or in_pager(clickable) or any(map(_is_position, form.controls))
     is_harmless = only_reads(form) and not (
-        _WRITES.search(words_in(f"{button.name} {button.value}"))
+        _WRITES.search(words_of(f"{button.name} {button.value}"))
         or _WRITING_ADDRESS.search((button.form_action or "").lower())
         or button.form_action == ""
     )
-    if (is_pagers or form.method == "GET") and is_harmless and not button.disabled:
+    says_next = form.method == "GET" and words.MENTIONS_NEXT.search(clickable.face)
+    if (is_pagers or says_next) and is_harmless and not button.disabled:
         return submit(form, button=button)
     return None
 

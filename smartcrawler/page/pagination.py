@@ -6,21 +6,22 @@ to one address support each other.
 """
 
 import re
-from collections import Counter
 from urllib.parse import unquote
 
 from smartcrawler.page import pager_words as words
-from smartcrawler.page.clickables import Clickable, words_in
+from smartcrawler.page.clickables import Clickable
+from smartcrawler.page.form_words import words_of
 from smartcrawler.page.page_numbers import Step, step_from_current
 from smartcrawler.page.tree import ancestors, attribute
-from smartcrawler.urls import canonical, registered_domain
+from smartcrawler.urls import canonical, path_of, registered_domain
 
 _ENOUGH = 4
 _POSITION = re.compile(
-    rf"[?&;](?!\w*per_?page){words.POSITION_NAME}=([^&;]+)"
+    rf"[?&;](?!\w*per_?page|from=\D){words.POSITION_NAME}=([^&;]+)"
     r"|[/_-](?:page|pagina|seite|pg|p|index|list|offset|start)[/_:=-]?(\d{1,5})(?=[/.?_-]|$)"
 )
-_PAGE_PARAMETER = re.compile(r"[?&/](?:page|paged|pagina|pg)[=/-](\d{1,5})(?=[&/?]|$)")
+_PAGE_PARAMETER = re.compile(r"[?&/](?:page|paged|pagina|pg|p(?==))[=/-](\d{1,5})(?=[&/?]|$)")
+_LONG_NUMBER = re.compile(r"\d{5,}")
 _PUNCTUATION = re.compile(r"[\W_]+")
 
 
@@ -33,24 +34,28 @@ def next_controls(
         number = int(stated[1]) if stated else 1
     by_node = {clickable.node.mem_id: clickable for clickable in clickables}
     scored = []
-    numbered: Counter[str | None] = Counter()
     for clickable in clickables:
         step = step_from_current(clickable, by_node, url, number)
         points = _STEP_POINTS[step] if step else _wording_points(clickable)
         if points and _may_lead_on(clickable, url):
             points += _setting_points(clickable, url)
             scored.append((points, step, clickable))
-            if step and clickable.url:
-                numbered[clickable.url] = 3
+    numbered = {c.url for _, step, c in scored if step and c.url}
+    declared = {c.url for _, _, c in scored if c.node.tag == "link" and c.url}
     ranked = [
-        (points + (0 if step else numbered[clickable.url]), clickable)
-        for points, step, clickable in scored
+        (points + 3 * (c.url in numbered and not step) + 2 * _echoes(c, declared), c)
+        for points, step, c in scored
     ]
     ranked.sort(key=lambda pair: -pair[0])
     return [clickable for points, clickable in ranked if points >= _ENOUGH]
 
 
 _STEP_POINTS = {Step.IN_A_RUN: 4.0, Step.AFTER_CURRENT: 3.0, Step.BY_COUNT: 2.0}
+
+
+def _echoes(clickable: Clickable, declared: set[str]) -> bool:
+    """It leads where the page's head says that the next page is."""
+    return clickable.url in declared and clickable.node.tag != "link"
 
 
 def in_pager(clickable: Clickable) -> bool:
@@ -86,9 +91,17 @@ def _setting_points(clickable: Clickable, url: str) -> float:
     points = 2.0 * moves
     if words.MARKUP_PAGER.search(surroundings):
         points += 1 if clickable.url and not moves and not clickable.face.isdigit() else 1.5
+    elif not moves and _is_another_item(clickable.url, url):
+        points -= 2
     if words.MARKUP_WIDGET.search(surroundings):
-        points -= 1 if moves else 4
+        points -= 2 if moves else 4
     return points
+
+
+def _is_another_item(target: str | None, url: str) -> bool:
+    """From /entry/48213 to /entry/48377 is a step to the next article, not through a list."""
+    here, there = path_of(url), path_of(target or url)
+    return here != there and _LONG_NUMBER.sub("", here) == _LONG_NUMBER.sub("", there)
 
 
 def _changes_position(clickable: Clickable, url: str) -> bool:
@@ -122,4 +135,4 @@ def _may_lead_on(clickable: Clickable, url: str) -> bool:
 def _surroundings(clickable: Clickable) -> str:
     nodes = (clickable.node, *ancestors(clickable.node, 5))
     names = (attribute(node, key) for node in nodes for key in ("class", "id", "aria-label"))
-    return words_in(" ".join((*names, *(clickable.post_back or ()))))
+    return words_of(" ".join((*names, *(clickable.post_back or ()))))

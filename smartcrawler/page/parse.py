@@ -1,6 +1,6 @@
 """One parse of a page: a pure function from bytes to plain values that can be pickled."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from selectolax.lexbor import LexborHTMLParser
 from w3lib.encoding import html_to_unicode
@@ -13,10 +13,21 @@ from smartcrawler.page.pagination import next_controls
 from smartcrawler.page.scripted import needs_script
 from smartcrawler.page.tree import PageError, attribute, base_url, build_tree, text_of
 
-__all__ = ["Link", "Page", "PageError", "decode", "parse_html", "parse_page", "read_page"]
+__all__ = [
+    "CAPTCHA_CLASSES",
+    "Link",
+    "Page",
+    "PageError",
+    "decode",
+    "parse_html",
+    "parse_page",
+    "read_page",
+]
 
 MAX_TEXT = 20_000
+CAPTCHA_CLASSES = ("g-recaptcha", "h-captcha", "cf-turnstile", "frc-captcha")
 _MAX_TITLE = 300
+_CAPTCHA_WIDGETS = ", ".join(f".{name}" for name in CAPTCHA_CLASSES)
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,10 +46,11 @@ class Page:
 
     @property
     def next_page(self) -> str | None:
-        """Where the pager's link leads. Few callers ask, so each call reads the page afresh."""
+        """Where the visible pager leads. Few callers ask, so each call reads the page afresh."""
         tree = build_tree(self.html)
         clickables = read_clickables(tree, base_url(tree, self.url))
-        return next((found.url for found in next_controls(clickables, self.url) if found.url), None)
+        shown = (c for c in next_controls(clickables, self.url) if c.node.tag != "link")
+        return next((control.url for control in shown if control.url), None)
 
 
 def decode(body: bytes, content_type: str) -> tuple[str, str]:
@@ -59,7 +71,7 @@ def parse_html(html: str, url: str, charset: str = "utf-8") -> Page:
 def read_page(tree: LexborHTMLParser, html: str, url: str, charset: str) -> Page:
     """For a caller that goes on to use the tree, which loses its scripts, styles and frames."""
     base = base_url(tree, url)
-    forms = tuple(read_forms(tree, url, base, charset))
+    forms = _with_captchas_marked(read_forms(tree, url, base, charset), tree)
     has_script = bool(tree.tags("script"))
     tree.strip_tags(["script", "style"], recursive=True)
     links, bad_links = read_links(tree, base)
@@ -82,6 +94,14 @@ def read_page(tree: LexborHTMLParser, html: str, url: str, charset: str) -> Page
         nofollow="nofollow" in robots.lower() or "none" in directives,
         needs_script=needs_script(tree, visible, has_script=has_script),
         html=html,
+    )
+
+
+def _with_captchas_marked(forms: tuple[Form, ...], tree: LexborHTMLParser) -> tuple[Form, ...]:
+    """A CAPTCHA widget is an empty element until its script runs, so no control gives it away."""
+    return tuple(
+        replace(form, markup=f"{form.markup} captcha") if node.css_first(_CAPTCHA_WIDGETS) else form
+        for form, node in zip(forms, tree.tags("form"), strict=True)
     )
 
 

@@ -42,7 +42,7 @@ def read_results(html: str, url: str, charset: str, number: int) -> ResultPage:
     """`number` is the page's position in its query, from 1. Raises `PageError`."""
     tree = build_tree(html)
     page = read_page(tree, html, url, charset)
-    statements = read_statements(tree.clone())
+    statements = read_statements(tree)
     total = stated_total(statements)
     count = total.count if total else None
     capped = notices.says_capped(statements, count)
@@ -55,7 +55,8 @@ def read_results(html: str, url: str, charset: str, number: int) -> ResultPage:
     )
     next_request = next(filter(None, requests), None)
     # A site that refuses a broad query may go on to say that it found nothing.
-    empty = not capped and (count == 0 if total else notices.says_empty(statements))
+    has_hits = capped or next_request is not None
+    empty = not has_hits and (count == 0 if total else notices.says_empty(statements))
     return ResultPage(
         page=page,
         next_request=next_request,

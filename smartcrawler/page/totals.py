@@ -21,7 +21,7 @@ _ROUGHLY = (
     r"|ongeveer|około|около|примерно|более|約|大?约|약"
 )
 _TOTAL = rf"(?:exactly |(?P<rough>{_ROUGHLY}) ?)?(?P<total>{NUMBER})(?P<plus> ?\+)?"
-_OF = r"(?:out of|of|von|sur|de|di|su|van|av|af|z|ze|из|з|dari|/)"
+_OF = r"(?:out of|of|von|sur|de|di|su|van|av|af|z|ze|из|з|dari|/(?! ?0))"
 _IN_ALL = r"(?:a total of|total|insgesamt|un total de|um total de)"
 _RANGE = (
     rf"(?P<first>{NUMBER}) ?(?:[-–—~]|to|through|thru|bis|à|al?|tot|t/m|till?|до|по) ?"
@@ -55,6 +55,7 @@ _WORDINGS = [
         rf"^(?:search )?(?:results|hits|matches|treffer|résultats|resultados) ?[:(] ?{_TOTAL}\W*$",
     )
 ]
+_SMALLEST_PAGE, _LARGEST_PAGE = 5, 10_000  # fewer at a time is a carousel
 _COUNTS_PAGES = re.compile(r"\b(?:pages?|seiten?|páginas?|days?|ages?|steps?|slides?|photos?):? $")
 
 
@@ -92,5 +93,8 @@ def _total(found: re.Match[str]) -> Total | None:
     stands_alone = len(before) + len(after) < 25 and not re.search(r"\w+ \w+", before)
     if not (is_about_hits or stands_alone) or _COUNTS_PAGES.search(before) or first > last:
         return None
+    size = last - first + 1
+    if size > _LARGEST_PAGE or (size < _SMALLEST_PAGE and last < count and not is_about_hits):
+        return None
     # Some sites end the last page's range at a full page, past the total.
-    return Total(count, exact, last - first + 1) if first <= count else None
+    return Total(count, exact, size) if first <= count else None
