@@ -39,6 +39,8 @@ class Control:
     postback: bool = False
     """Changing it makes the page submit itself, as a menu does that fills another menu."""
     placeholder: str = ""
+    heading: str = ""
+    """On the first of a run of fields, the heading that they stand under."""
     minimum: str = ""
     maximum: str = ""
     markup: str = ""
@@ -75,7 +77,7 @@ class Form:
     enctype: str = URLENCODED
     charset: str = "utf-8"
     markup: str = ""
-    """Its id, name, classes and role."""
+    """Its id, name, classes and role, and `mailto` if it sends mail."""
     wraps_page: bool = False
     """It surrounds a page, as in ASP.NET WebForms, so its controls need not belong together."""
 
@@ -93,6 +95,10 @@ class Panel:
     text: str = ""
     alternatives: tuple[Control, ...] = ()
     """The other buttons that serve the same controls."""
+
+    @property
+    def heading(self) -> str:
+        return self.controls[0].heading if self.controls else ""
 
     @property
     def action(self) -> str:

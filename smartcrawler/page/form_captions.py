@@ -10,10 +10,8 @@ MAX_CAPTION = 120
 
 _CONTROLS = frozenset({"input", "select", "textarea", "button"})
 _UNREAD = _CONTROLS | {"script", "style", "svg", "datalist", "template"}
-_BLOCKS = frozenset(
-    {"div", "p", "td", "th", "tr", "li", "dt", "dd", "br", "label", "legend", "caption"}
-    | {"h1", "h2", "h3", "h4", "h5", "h6", "table", "ul", "fieldset"}
-)
+_HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6", "legend", "caption"})
+_BLOCKS = _HEADINGS | {"div", "p", "td", "th", "tr", "li", "dt", "dd", "br", "label", "table", "ul"}
 _MAX_STEPS = 60
 """How far from a control its caption is looked for, in nodes."""
 
@@ -60,6 +58,16 @@ def face_of(button: LexborNode) -> str:
         is_picture = (attributes.get("type") or "").lower() == "image"
         shown = (is_picture and attributes.get("alt")) or attributes.get("value")
     return tidy(shown) or tidy(attributes.get("aria-label") or attributes.get("title"))
+
+
+def heading_before(field: LexborNode) -> str:
+    """The heading or legend that a run of fields stands under, inside its form or just above."""
+    for node in islice(_neighbours(field, forwards=False), _MAX_STEPS):
+        if node.tag in _HEADINGS and (text := text_of(node)):
+            return text
+        if node.tag == "nav" or _is_visible_control(node):
+            break
+    return ""
 
 
 class Captions:
@@ -112,17 +120,12 @@ def _is_visible_control(node: LexborNode) -> bool:
     return node.tag in _CONTROLS and (node.attrs.get("type") or "").lower() != "hidden"
 
 
-def _neighbours(
-    node: LexborNode, forwards: bool, within: LexborNode | None
-) -> Iterator[LexborNode]:
-    """The nodes passed in reading on or back from a node, without leaving its form."""
+def _neighbours(node: LexborNode, *, forwards: bool) -> Iterator[LexborNode]:
+    """The nodes passed in reading on or back from a node, without entering links or controls."""
     while True:
         sibling = node.next if forwards else node.prev
         if sibling is None:
-            parent = node.parent
-            if parent is None or parent.tag == "form":
-                return
-            if within is not None and parent.mem_id == within.mem_id:
+            if (parent := node.parent) is None:
                 return
             yield (node := parent)
             continue
@@ -136,15 +139,16 @@ def _neighbours(
 def _text_beside(field: LexborNode, *, forwards: bool, within: LexborNode | None = None) -> str:
     """The nearest line of text on one side, unless another control comes first."""
     parts: list[str] = []
-    for node in islice(_neighbours(field, forwards, within), _MAX_STEPS):
+    for node in islice(_neighbours(field, forwards=forwards), _MAX_STEPS):
+        if within is not None and node.mem_id == within.mem_id:
+            break
         if node.is_text_node:
-            if text := tidy(node.text_content):
-                parts.append(text)
-        elif _is_visible_control(node) or node.tag == "form":
+            parts.append(tidy(node.text_content))
+            continue
+        ends_line = node.tag in _BLOCKS and any(map(str.isalnum, "".join(parts)))
+        if ends_line or node.tag == "form" or _is_visible_control(node):
             break
-        elif node.tag in _BLOCKS and any(map(str.isalnum, "".join(parts))):
-            break
-    line = " ".join(parts if forwards else reversed(parts))
+    line = " ".join(filter(None, parts if forwards else reversed(parts)))
     return line[:MAX_CAPTION] if forwards else line[-MAX_CAPTION:]
 
 

@@ -13,7 +13,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from w3lib.encoding import resolve_encoding
 
 from smartcrawler.page.form import Control, Form
-from smartcrawler.page.form_captions import Captions, ancestors, text_of
+from smartcrawler.page.form_captions import Captions, ancestors, heading_before, text_of
 from smartcrawler.page.form_controls import (
     action_of,
     enctype_of,
@@ -109,14 +109,12 @@ def _form(
     base_url: str,
     charset: str,
 ) -> Form:
-    numbers: dict[int, int] = {}
-    controls = [
-        _placed(control, node, numbers)
-        for node in nodes
-        if (control := read_control(node, captions, page_url, base_url))
-    ]
+    controls = _controls(nodes, captions, page_url, base_url)
     attributes = element.attributes
     is_dialog = (attributes.get("method") or "").lower() == "dialog"
+    markup = markup_of(attributes, ("id", "name", "class", "role", "aria-label"))
+    if (attributes.get("action") or "").strip().lower().startswith("mailto:"):
+        markup += " mailto"
     # A form that the parser closed early stands, empty, among its own controls.
     around = element.parent if element.first_child is None and nodes else element
     accepted = (attributes.get("accept-charset") or "").replace(",", " ").split()
@@ -129,10 +127,27 @@ def _form(
         text_of(around or element, _MAX_TEXT),
         enctype_of(attributes.get("enctype")),
         next(filter(None, map(resolve_encoding, accepted)), charset),
-        markup_of(attributes, ("id", "name", "class", "role", "aria-label")),
+        markup,
         wraps_page=any(control.name == "__VIEWSTATE" for control in controls)
         or len(element.css("a")) >= _LINKS_IN_A_PAGE,
     )
+
+
+def _controls(
+    nodes: list[LexborNode], captions: Captions, page_url: str, base_url: str
+) -> list[Control]:
+    numbers: dict[int, int] = {}
+    controls = []
+    starts_run = True
+    for node in nodes:
+        if (control := read_control(node, captions, page_url, base_url)) is None:
+            continue
+        if control.is_field and starts_run:
+            control = replace(control, heading=heading_before(node))
+        if control.kind != "hidden":
+            starts_run = not control.is_field
+        controls.append(_placed(control, node, numbers))
+    return controls
 
 
 def _placed(control: Control, node: LexborNode, numbers: dict[int, int]) -> Control:

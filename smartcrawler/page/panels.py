@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from smartcrawler.page.form import Control, Form, Panel
-from smartcrawler.page.form_words import SEARCHING, words_of
+from smartcrawler.page.form_words import SEARCHING, SHOWING, own_name, words_of
 
 MAX_PANELS = 50
 
@@ -71,10 +71,16 @@ def _default_button(form: Form) -> Control | None:
     return next(pressed, None) or next(scripted, None)
 
 
-def _search_rank(button: Control) -> int:
-    if SEARCHING.search(words_of(button.label)):
-        return 2
-    return 1 if SEARCHING.search(words_of(f"{button.name} {button.markup}")) else 0
+def _search_rank(button: Control) -> tuple[bool, ...]:
+    """The plain "Search" beats "Save this search", which beats a button merely named so."""
+    face = words_of(button.label)
+    return (
+        bool(SEARCHING.match(face)) and " " not in face,
+        bool(SEARCHING.match(face)),
+        bool(SHOWING.match(face)),
+        bool(SEARCHING.search(face)),
+        bool(SEARCHING.search(words_of(f"{own_name(button.name)} {button.markup}"))),
+    )
 
 
 def _is_one_thing(buttons: list[Control], served: dict[int, list[Control]]) -> bool:
