@@ -2,7 +2,7 @@
 
 import time
 
-from smartcrawler.errors import SmartCrawlerError
+from smartcrawler.errors import MissingExtraError, SmartCrawlerError
 
 
 class FetchError(SmartCrawlerError):
@@ -45,3 +45,14 @@ class TransportError(FetchError):
     def __init__(self, message: str, *, transient: bool = False) -> None:
         super().__init__(message)
         self.transient = transient
+
+
+class RenderError(FetchError):
+    """The browser could not draw the page, or the page has no such form."""
+
+
+class MissingBrowserError(MissingExtraError):
+    def __init__(self, problem: str) -> None:
+        SmartCrawlerError.__init__(
+            self, f"--render needs Chromium, and {problem}: install it, or set chromium to its path"
+        )

@@ -1,0 +1,1 @@
+"""The parts of the browser. Only `supply` can be imported without the `render` extra."""

@@ -1,0 +1,161 @@
+"""Decides on each request that a page makes, and answers it from the Supply."""
+
+import asyncio
+import html
+import mimetypes
+import time
+from contextlib import suppress
+
+from playwright.async_api import Error, Page, Route
+from playwright.async_api import Request as Asked
+
+from smartcrawler.domain import Request, Response
+from smartcrawler.fetch.errors import (
+    FetchError,
+    HostRefusesError,
+    HostRestingError,
+    RenderError,
+    RobotsForbiddenError,
+    TransportError,
+)
+from smartcrawler.fetch.rendering.cookie_mirror import CookieMirror
+from smartcrawler.fetch.rendering.supply import Supply
+from smartcrawler.urls import path_of, resolve, site_of
+
+# The Visitor writes these itself, and we never log in.
+_OURS = ("user-agent", "cookie", "referer", "origin", "content-type", "authorization")
+_BROWSER_ONLY = ("sec-", "accept-encoding", "content-length", "upgrade-")
+_OF_THE_WIRE = ("content-encoding", "content-length", "transfer-encoding", "location")
+
+
+class Gate:
+    def __init__(self, page: Page, supply: Supply, first: Response) -> None:
+        self.document = first
+        self.last_answer_at = time.monotonic()
+        self.unanswered: list[tuple[Request, FetchError]] = []
+        """Requests that scripts made to the page's own site, and that failed."""
+        self.fatal: asyncio.Future[Exception] = asyncio.get_running_loop().create_future()
+        self._page = page
+        self._supply = supply
+        self._site = site_of(first.url)
+        self._cookies = CookieMirror(page.context, supply.visitor.jar)
+        self._prepared: Response | None = first
+        self._fetching: set[asyncio.Task[Response | None]] = set()
+        self._is_open = True
+
+    @property
+    def is_busy(self) -> bool:
+        return bool(self._fetching)
+
+    async def close(self) -> None:
+        """No request of this render may go out, or be charged, after it has ended."""
+        self._is_open = False
+        for task in self._fetching:
+            task.cancel()
+        await asyncio.gather(*self._fetching, return_exceptions=True)
+
+    async def handle(self, route: Route) -> None:
+        response = None
+        if self._is_open:
+            task = asyncio.create_task(self._answer(route.request))
+            self._fetching.add(task)
+            await asyncio.wait([task])
+            self._fetching.discard(task)
+            response = None if task.cancelled() else task.result()
+        with suppress(Error):  # the page has moved on, or is closed
+            if response is None:
+                await route.abort("aborted")
+                return
+            self.last_answer_at = time.monotonic()
+            headers = {k: v for k, v in response.headers.items() if k not in _OF_THE_WIRE}
+            await route.fulfill(status=response.status, headers=headers, body=response.body)
+
+    async def _answer(self, asked: Asked) -> Response | None:
+        try:
+            request = self._translate(asked)
+            if request is None:
+                return None
+            if asked.resource_type == "document":
+                is_main = asked.frame == self._page.main_frame
+                return await self._navigate(request) if is_main else None
+            return await self._load(asked, request)
+        except Error:
+            return None
+        except Exception as error:  # the budget's own exception too: the render's caller gets it
+            if not self.fatal.done():
+                self.fatal.set_result(error)
+            return None
+
+    def _translate(self, asked: Asked) -> Request | None:
+        url = resolve(asked.url, self.document.url)
+        if url is None:
+            return None
+        if asked.method == "GET":
+            return Request(url, referer=self.document.url)
+        if asked.method != "POST" or site_of(url) != self._site:
+            return None
+        content_type = asked.headers.get("content-type", "")
+        return Request(url, "POST", asked.post_data_buffer or b"", content_type, self.document.url)
+
+    async def _navigate(self, request: Request) -> Response:
+        response, self._prepared = self._prepared, None
+        if response is None:
+            await self._cookies.to_jar(request.url)
+            response = await self._supply.page(request)
+            if response.url != request.url:
+                # Chromium would follow a real redirect without asking us.
+                self._prepared = response
+                onward = f'<meta http-equiv="refresh" content="0;url={html.escape(response.url)}">'
+                return Response(request.url, 200, {"content-type": "text/html"}, onward.encode(), 0)
+        self.document = response
+        await self._cookies.to_browser(response.url)
+        return response
+
+    async def _load(self, asked: Asked, request: Request) -> Response | None:
+        at_home = site_of(request.url) == self._site
+        try:
+            if asked.resource_type in ("script", "stylesheet"):
+                return await self._supply.asset(self._site, request)
+            if asked.resource_type in ("xhr", "fetch") and not await self._is_preview(asked):
+                return await self._load_data(asked, request)
+        except (HostRestingError, HostRefusesError):
+            if at_home:
+                raise
+        except (RobotsForbiddenError, TransportError, RenderError) as error:
+            if at_home:
+                self.unanswered.append((request, error))
+        except FetchError:
+            pass
+        return None
+
+    async def _load_data(self, asked: Asked, request: Request) -> Response:
+        headers = {
+            name: value
+            for name, value in asked.headers.items()
+            if name not in _OURS and not name.startswith(_BROWSER_ONLY)
+        }
+        await self._cookies.to_jar(request.url)
+        response = await self._supply.data(self._site, request, headers)
+        await self._cookies.to_browser(request.url)
+        return response
+
+    async def _is_preview(self, asked: Asked) -> bool:
+        """Whether a script fetches a page that it has just drawn a link to.
+
+        That is a summary or a prefetch for each hit, at a request each; the list is already there.
+        """
+        kind = mimetypes.guess_type(path_of(asked.url))[0]
+        if asked.method != "GET" or kind not in (None, "text/html"):
+            return False
+        try:
+            # A synchronous request blocks the page, which then cannot answer us.
+            async with asyncio.timeout(1 if asked.resource_type == "xhr" else None):
+                href = await self._page.evaluate(_HREF_TO, asked.url)
+        except TimeoutError:
+            return False
+        written = self.document.body.replace(b"&amp;", b"&")
+        return isinstance(href, str) and href.encode(errors="replace") not in written
+
+
+_HREF_TO = """url => [...document.links].findLast(link => link.href.split('#')[0] === url)
+    ?.getAttribute('href')"""

@@ -1,0 +1,88 @@
+"""The scripts that we run inside a page. Values reach them as arguments, never as code."""
+
+WATCH_TIMERS = """(() => {
+    const pending = new Set(), set = setTimeout, clear = clearTimeout;
+    Object.defineProperty(window, Symbol.for('pendingTimers'), {value: pending});
+    window.setTimeout = (action, delay, ...rest) => {
+        const id = set(action, delay, ...rest);
+        if (delay > 100 && delay <= 2000) {
+            pending.add(id);
+            set(() => pending.delete(id), delay);
+        }
+        return id;
+    };
+    window.clearTimeout = id => { pending.delete(id); clear(id); };
+})()"""
+
+# Sizes, not mutations: a ticking clock or a carousel changes a page for ever.
+MEASURE = """() => ({
+    size: [document.getElementsByTagName('*').length, document.body?.textContent.length],
+    loading: document.readyState !== 'complete',
+    timers: window[Symbol.for('pendingTimers')]?.size > 0,
+})"""
+
+SERIALISE = """limit => {
+    document.querySelectorAll('noscript').forEach(element => element.remove());
+    if (document.characterSet !== 'UTF-8') {
+        for (const form of document.querySelectorAll('form:not([accept-charset])'))
+            form.setAttribute('accept-charset', document.characterSet);
+    }
+    const doctype = document.compatMode === 'CSS1Compat' ? '<!DOCTYPE html>' : '';
+    return (doctype + document.documentElement.outerHTML).slice(0, limit);
+}"""
+
+# `form.elements` would be hidden by a control named "elements", and leaves out image buttons.
+_CONTROLS = """
+    const form = document.querySelectorAll('form')[index];
+    if (!form) return 'no form';
+    const controls = [...document.querySelectorAll('input, select, textarea, button')]
+        .filter(control => control.form === form);
+"""
+
+FILL = (
+    "([index, name, value]) => {"
+    + _CONTROLS
+    + """
+    const named = controls.filter(control => control.name === name || control.id === name);
+    const ticked = named.filter(control => ['checkbox', 'radio'].includes(control.type));
+    if (!named.length) return 'no control';
+    if (ticked.length) {
+        for (const box of ticked) if (box.checked !== (box.value === value)) box.click();
+        return 'done';
+    }
+    const [control] = named;
+    control.focus();
+    if (control.value === value) return 'done';
+    // Frameworks shadow `value` on the element, and would take a plain assignment for their own.
+    Reflect.set(Object.getPrototypeOf(control), 'value', value, control);
+    for (const event of ['input', 'keyup', 'change'])
+        control.dispatchEvent(new Event(event, {bubbles: true}));
+    return control.localName === 'select' ? 'chosen' : 'done';
+}"""
+)
+
+PRESS = (
+    "([index, name]) => {"
+    + _CONTROLS
+    + """
+    form.setAttribute('target', '_self');
+    const submits = controls.filter(control => ['submit', 'image'].includes(control.type));
+    const plain = controls.filter(control => control.type === 'button');
+    const buttons = [...submits, ...plain, ...form.querySelectorAll('a, [role=button]')];
+    const button = name
+        ? buttons.find(b => b.name === name || b.id === name)
+            ?? buttons.find(b => b.value === name || b.textContent.trim() === name)
+        : submits[0] ?? (plain.length === 1 ? plain[0] : null);
+    if (button) {
+        button.removeAttribute('formtarget');
+        button.click();
+        return 'done';
+    }
+    if (name) return 'no control';
+    const boxes = controls.filter(control => ['text', 'search', 'number'].includes(control.type));
+    if (!boxes.includes(document.activeElement)) boxes[0]?.focus();
+    if (boxes.includes(document.activeElement)) return 'press enter';
+    HTMLFormElement.prototype.requestSubmit.call(form);
+    return 'done';
+}"""
+)
