@@ -8,8 +8,10 @@ from pydantic import TypeAdapter
 from smartcrawler.crawl.progress import log
 from smartcrawler.crawl.turn import Turn
 from smartcrawler.explore.form_classifier import FormClassifier, database_likeness
+from smartcrawler.explore.relevant_forms import is_relevant
 from smartcrawler.harvest.safety import veto
 from smartcrawler.harvest.signature import signature
+from smartcrawler.learn.topic import Topic
 from smartcrawler.page.form import Panel
 from smartcrawler.page.obstacles import has_captcha
 from smartcrawler.page.panels import panels
@@ -36,25 +38,28 @@ class FormFinder:
         return cls(turn, [] if is_new else await forms_of_site(turn.context.database, turn.site.id))
 
     async def note(self, page: Page, batch: Batch) -> list[Panel]:
-        """Add the page's new forms to the batch, and return those that are safe searches."""
+        """Add the page's new forms to the batch, and return the safe searches on the topic."""
         searches = []
         for panel in (panel for form in page.forms for panel in panels(form)):
             form_id = fingerprint(self._turn.site.id, signature(panel))
             if form_id in self._known or len(self._known) >= MAX_FORMS_PER_SITE:
                 continue
-            if await self._add(form_id, panel, batch):
+            if await self._add(form_id, panel, page, batch):
                 searches.append(panel)
         if searches and not self._turn.site.deep:
             update_site(batch, self._turn.site, deep=True)
         return searches
 
-    async def _add(self, form_id: int, panel: Panel, batch: Batch) -> bool:
+    async def _add(self, form_id: int, panel: Panel, page: Page, batch: Batch) -> bool:
         turn, form = self._turn, panel.form
         verdict = FormClassifier.shipped(turn.settings.classifier).judge(panel)
         danger = veto(panel)
         accepted = verdict.searchable and not danger
         status, reason = FormStatus.SKIPPED, danger or "not a search"
-        if accepted:
+        relevant = accepted and self._is_on_topic(panel, page)
+        if accepted and not relevant:
+            reason = "off the topic"
+        if relevant:
             status, reason = await self._first_status(panel)
             turn.context.progress.forms += 1
             log.info("%s: search form at %s%s", turn.site.name, form.page_url, _aside(reason))
@@ -78,7 +83,7 @@ class FormFinder:
             fields=[c.label or c.name for c in panel.controls if _is_filled_in(c.kind)],
             searchable=accepted,
             safe=not danger,
-            relevant=accepted,
+            relevant=relevant,
             score=verdict.score,
             reasons=list(verdict.reasons),
             found_at=time.time(),
@@ -86,7 +91,14 @@ class FormFinder:
         )
         self._known.add(form_id)
         self.forms.append(stored)
-        return accepted
+        return relevant
+
+    def _is_on_topic(self, panel: Panel, page: Page) -> bool:
+        site, topic = self._turn.site, Topic(self._turn.context.crawl.keywords)
+        # A site that is relevant without any keyword words its topic in some other way.
+        if site.relevant and not site.keywords:
+            return True
+        return is_relevant(topic, panel, page, on_relevant_site=bool(site.relevant))
 
     async def _first_status(self, panel: Panel) -> tuple[FormStatus, str]:
         """What can be told without submitting, so that a dry run tells it too."""

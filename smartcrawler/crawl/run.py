@@ -51,6 +51,7 @@ class Worker:
             for turn in self._turns:
                 turn.cancel()
             await asyncio.gather(*self._turns, return_exceptions=True)
+            await self._locator.adapter.close()
             batch = Batch()
             update_crawl(batch, context.crawl.id, stop_reason=reason)
             context.database.commit_later(batch)
@@ -68,6 +69,7 @@ class Worker:
             elif context.budget.exhausted:
                 return context.budget.reason
             else:
+                await self._locator.adapter.settle()
                 ready_at = await next_ready_at(context.database, context.crawl.id, self._name)
                 if ready_at is None:
                     return "no site left to visit"

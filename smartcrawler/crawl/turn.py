@@ -1,5 +1,7 @@
 """One leased site, for a bounded while."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from smartcrawler.crawl.budget import Budget, spend
@@ -7,6 +9,7 @@ from smartcrawler.crawl.context import Context
 from smartcrawler.store.batch import Batch
 from smartcrawler.store.crawls import count_requests
 from smartcrawler.store.sites import Site, Stop, update_site
+from smartcrawler.urls import address_of, host_of, registered_domain, site_of
 
 REQUESTS_PER_TURN = 200
 
@@ -22,10 +25,27 @@ class Turn:
             "--max-requests-per-site", self.settings.max_requests_per_site, site.requests
         )
         self.visitor = context.fetcher.visitor(
-            self.settings, context.scope.allows, self._spend, site.cookies
+            self.settings, self._allows, self._spend, site.cookies
         )
         self._domain_budget = domain_budget
         self._spent_before = site.requests
+        self._is_confined = False
+
+    @contextmanager
+    def confined(self, wanted: bool) -> Iterator[None]:
+        """Meanwhile, a redirect to another domain is out of scope."""
+        self._is_confined = wanted
+        try:
+            yield
+        finally:
+            self._is_confined = False
+
+    def _allows(self, url: str) -> bool:
+        if self._is_confined and site_of(url) != self.site.name:
+            is_sibling = not address_of(host_of(url)) and registered_domain(url) == self.site.domain
+            if not (is_sibling or url.endswith("/robots.txt")):
+                return False
+        return self.context.scope.allows(url)
 
     def _spend(self) -> None:
         spend(self.context.budget, self.budget, self._domain_budget)

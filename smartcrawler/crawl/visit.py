@@ -57,7 +57,7 @@ async def visit(turn: Turn, locator: Locator) -> None:
 async def _explore_and_harvest(
     turn: Turn, locator: Locator, finder: FormFinder, closing: Batch
 ) -> None:
-    explorer = await Explorer.load(turn, locator, finder)
+    explorer = await Explorer.load(turn, locator.adapter, finder)
     harvester = Harvester(turn, finder.forms)
     while not turn.is_over:
         can_explore = not explorer.stop_reason

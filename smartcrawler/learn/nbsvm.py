@@ -122,7 +122,7 @@ def _log_count_ratios(
     yes_total = sum(yes[feature] for feature in kept)
     no_total = sum(no[feature] for feature in kept)
     # Adding one to every count flattens the smaller class more, so that each rare word of the
-    # larger class would speak for the smaller. Balanced, each is smoothed in proportion to its size.
+    # larger class would speak for the smaller. Balanced, each is smoothed in step with its size.
     yes_prior = no_prior = 1.0
     if balanced and yes_total and no_total:
         smaller = min(yes_total, no_total)

@@ -108,6 +108,7 @@ sites = Table(
     _text("title"),
     Column("relevant", Boolean),  # unknown until the home page is fetched
     _number("relevance"),
+    _json("keywords"),  # those of the topic that its home page has
     _flag("deep"),
     _json("state"),
     _json("cookies"),
@@ -121,6 +122,18 @@ sites = Table(
     _count("lease_epoch"),
     Index("sites_frontier", "crawl_id", "stop", "queue", "priority"),
     Index("sites_by_domain", "crawl_id", "domain"),
+)
+
+home_pages = Table(
+    "home_pages",
+    metadata,
+    _key("site_id"),
+    _reference("crawl_id"),
+    _number("strength"),
+    _json("counts"),
+    Column("label", Boolean),  # set if the Site Classifier is to learn from it
+    _flag("by_user"),
+    Index("home_pages_by_label", "crawl_id", "by_user", "label"),
 )
 
 site_links = Table(
@@ -138,7 +151,9 @@ links = Table(
     _text("context"),
     _number("score"),
     Column("parent_key", BigInteger),
-    _text("outcome"),  # empty until it is visited
+    _text("outcome"),  # an `Outcome`; empty until it is visited
+    _count("forms"),
+    _flag("is_sitemap"),
     sqlite_with_rowid=False,
 )
 

@@ -51,6 +51,8 @@ class Site:
     in_links: int
     queue: int
     relevant: bool | None
+    relevance: float
+    keywords: list[str] | None
     deep: bool
     state: Json | None
     cookies: list[Any] | None

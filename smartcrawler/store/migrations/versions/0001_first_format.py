@@ -60,6 +60,19 @@ def upgrade() -> None:
     )
     op.create_index("forms_by_site", "forms", ["site_id"], unique=False)
     op.create_table(
+        "home_pages",
+        sa.Column("site_id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("crawl_id", sa.BigInteger(), nullable=False),
+        sa.Column("strength", sa.Float(), server_default="0", nullable=False),
+        sa.Column("counts", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("label", sa.Boolean(), nullable=True),
+        sa.Column("by_user", sa.Boolean(), server_default=sa.text("false"), nullable=False),
+        sa.PrimaryKeyConstraint("site_id"),
+    )
+    op.create_index(
+        "home_pages_by_label", "home_pages", ["crawl_id", "by_user", "label"], unique=False
+    )
+    op.create_table(
         "hosts",
         sa.Column("host", sa.Text(), nullable=False),
         sa.Column("next_allowed_at", sa.Float(), server_default="0", nullable=False),
@@ -78,6 +91,8 @@ def upgrade() -> None:
         sa.Column("score", sa.Float(), server_default="0", nullable=False),
         sa.Column("parent_key", sa.BigInteger(), nullable=True),
         sa.Column("outcome", sa.Text(), server_default="", nullable=False),
+        sa.Column("forms", sa.Integer(), server_default="0", nullable=False),
+        sa.Column("is_sitemap", sa.Boolean(), server_default=sa.text("false"), nullable=False),
         sa.PrimaryKeyConstraint("site_id", "key"),
         sqlite_with_rowid=False,
     )
@@ -178,6 +193,7 @@ def upgrade() -> None:
         sa.Column("title", sa.Text(), server_default="", nullable=False),
         sa.Column("relevant", sa.Boolean(), nullable=True),
         sa.Column("relevance", sa.Float(), server_default="0", nullable=False),
+        sa.Column("keywords", sa.JSON(none_as_null=True), nullable=True),
         sa.Column("deep", sa.Boolean(), server_default=sa.text("false"), nullable=False),
         sa.Column("state", sa.JSON(none_as_null=True), nullable=True),
         sa.Column("cookies", sa.JSON(none_as_null=True), nullable=True),

@@ -1,0 +1,149 @@
+"""Adaptive learning during a crawl: feeding the learners, and acting on what they learn."""
+
+import asyncio
+import random
+from collections import Counter
+from collections.abc import Callable, Coroutine, Iterable
+from typing import Any, Self
+
+from smartcrawler.crawl.context import Context
+from smartcrawler.crawl.learning import Learnt
+from smartcrawler.crawl.progress import log
+from smartcrawler.crawl.training import train_apart
+from smartcrawler.errors import SmartCrawlerError
+from smartcrawler.explore.link_frontier import SiteLink
+from smartcrawler.explore.link_ranker import LinkRanker, link_clues
+from smartcrawler.learn.aboutness import Digest
+from smartcrawler.learn.topic import Topic
+from smartcrawler.locate.site_ranker import SiteRanker, site_clues
+from smartcrawler.locate.site_training import label_by_keywords
+from smartcrawler.store import home_pages
+from smartcrawler.store.batch import Batch
+from smartcrawler.store.candidates import candidates_to_rank, rank_again
+from smartcrawler.store.crawls import update_crawl
+from smartcrawler.store.sites import Site
+from smartcrawler.urls import fingerprint
+
+_RANKED_AT_ONCE = 2000
+_FIRST_TRAINING_AT = 10
+"""Examples of each class. After that, the classifier is trained each time they have doubled."""
+
+Job = Callable[[], Coroutine[Any, Any, None]]
+
+
+class Adapter:
+    """Holds the crawl's rankers and its Site Classifier, and keeps them up to date."""
+
+    def __init__(self, context: Context, learnt: Learnt, corrections: dict[int, bool]) -> None:
+        self._context = context
+        self._learnt = learnt
+        self._corrections = corrections
+        self._labels: Counter[bool | None] = Counter()
+        self._jobs: dict[Job, asyncio.Task[None]] = {}
+        self.topic = Topic(context.crawl.keywords)
+        self.site_ranker = SiteRanker(self.topic, learnt.deep_sites)
+        self.link_ranker = LinkRanker(self.topic, learnt.links_to_forms)
+
+    @classmethod
+    async def load(cls, context: Context, start_from: Learnt | None = None) -> Self:
+        """`start_from` counts only while the crawl has learnt nothing of its own."""
+        crawl, database = context.crawl, context.database
+        learnt = Learnt.from_json(crawl.learnt) if crawl.learnt else start_from or Learnt()
+        adapter = cls(context, learnt, await home_pages.corrections(database, crawl.id))
+        if adapter.topic:
+            known = await home_pages.examples(database, crawl.id)
+            adapter._labels.update(example.relevant for example in known)
+            is_trained = adapter._corrections or learnt.trained_on
+            if known and is_trained and learnt.trained_with != adapter._recipe():
+                await adapter._train()
+        return adapter
+
+    def judge(self, site: Site, page: Digest) -> float:
+        """The relevance of a site, from 0 to 1."""
+        if site.id in self._corrections:
+            return float(self._corrections[site.id])
+        return self._learnt.classifier.relevance(page) if self.topic else 1.0
+
+    def learn_home_page(
+        self, batch: Batch, site: Site, page: Digest, *, is_directory: bool
+    ) -> None:
+        label = None if is_directory or not page.counts else label_by_keywords(page)
+        home_pages.keep_home_page(batch, self._context.crawl.id, site.id, page, label)
+        self._labels[label] += 1
+        fewest = min(self._labels[True], self._labels[False])
+        due = max(_FIRST_TRAINING_AT, 2 * self._learnt.trained_on)
+        if fewest >= due and due <= home_pages.MOST_EXAMPLES_OF_A_KIND:
+            self._start(self._train)
+
+    def learn_site(self, site: Site, *, deep: bool) -> None:
+        if site.seed:
+            return  # no link led to it
+        clues = site_clues(site.url, site.anchor, site.context)
+        if self.site_ranker.learner.learn(clues, hit=deep):
+            self._start(self._rank_candidates)
+
+    def learn_links(self, links: Iterable[SiteLink], *, led_to_form: bool) -> None:
+        for link in links:
+            clues = link_clues(link.url, link.anchor, link.context)
+            if self.link_ranker.learner.learn(clues, hit=led_to_form):
+                self._save()
+
+    async def settle(self) -> None:
+        """Wait for the work in hand, which may bring rejected sites back."""
+        await asyncio.gather(*self._jobs.values())
+
+    async def close(self) -> None:
+        for job in self._jobs.values():
+            job.cancel()
+        await asyncio.gather(*self._jobs.values(), return_exceptions=True)
+        self._save()
+
+    def _start(self, job: Job) -> None:
+        if running := self._jobs.get(job):
+            if not running.done():
+                return
+            running.result()
+        self._jobs[job] = asyncio.create_task(job())
+
+    def _save(self) -> None:
+        batch = Batch()
+        update_crawl(batch, self._context.crawl.id, learnt=self._learnt.to_json())
+        self._context.database.commit_later(batch)
+
+    def _recipe(self) -> int:
+        return fingerprint(self._context.settings.classifier, sorted(self._corrections.items()))
+
+    async def _train(self) -> None:
+        context, learnt = self._context, self._learnt
+        learnt.trained_on = min(self._labels[True], self._labels[False])
+        known = await home_pages.examples(context.database, context.crawl.id)
+        try:
+            classifier = await train_apart(self.topic, known, context.settings.classifier)
+        except (SmartCrawlerError, OSError) as error:
+            log.warning("%s; the crawl goes on with the classifier that it has", error)
+            return
+        learnt.classifier, learnt.trained_with = classifier, self._recipe()
+        rejected = await home_pages.rejected(context.database, context.crawl.id)
+        wronged = await asyncio.to_thread(
+            lambda: [site for site, page in rejected.items() if classifier.relevance(page) >= 0.5]
+        )
+        batch = Batch()
+        home_pages.judge_again(batch, wronged)
+        self._save()
+        await context.database.commit(batch)
+
+    async def _rank_candidates(self) -> None:
+        context = self._context
+        # Each time another window of ids, so that over a crawl the whole frontier is reached.
+        start = random.Random(self._learnt.deep_sites.hits).getrandbits(63)
+        rows = await candidates_to_rank(context.database, context.crawl.id, _RANKED_AT_ONCE, start)
+        similarities = {}
+        for count, row in enumerate(rows):
+            clues = site_clues(row.url, row.anchor, row.context)
+            similarities[row.id] = self.site_ranker.similarity(clues)
+            if count % 100 == 0:
+                await asyncio.sleep(0)
+        batch = Batch()
+        rank_again(batch, similarities)
+        self._save()
+        await context.database.commit(batch)

@@ -1,0 +1,71 @@
+"""Out-of-site links, which make the sites they point to into candidates."""
+
+from collections.abc import Iterable
+
+from smartcrawler.crawl.adapting import Adapter
+from smartcrawler.crawl.progress import log
+from smartcrawler.crawl.turn import Turn
+from smartcrawler.explore.link_frontier import SiteLink
+from smartcrawler.explore.traps import is_dead_end
+from smartcrawler.harvest.safety import unsafe_link
+from smartcrawler.locate.site_ranker import site_clues
+from smartcrawler.page.parse import Link, Page
+from smartcrawler.store.batch import Batch
+from smartcrawler.store.candidates import FoundBy, Lead, add_candidates
+from smartcrawler.store.seeds import add_seeds
+from smartcrawler.urls import origin_of, site_of
+
+_MOST_LEADS_FROM_A_PAGE = 5000
+
+
+class LeadTaker:
+    def __init__(self, turn: Turn, adapter: Adapter) -> None:
+        self._turn = turn
+        self._ranker = adapter.site_ranker
+        self._best: dict[str, float] = {}
+        """The similarity of the best lead to each site that this turn has stored."""
+
+    def take(
+        self, page: Page, links: Iterable[Link], batch: Batch, found_by: FoundBy = FoundBy.LINK
+    ) -> int:
+        """Returns how many of the sites are new to this turn."""
+        # A frame has no anchor, but shows what its page is about.
+        leads = (
+            Lead(url, found_by, page.url, anchor, context if kind == "link" else page.title)
+            for url, anchor, context, kind in links
+        )
+        return self._store(leads, batch)
+
+    def take_redirect(self, link: SiteLink, target: str, batch: Batch) -> None:
+        """Where a seed leads is a seed. Any other redirect is just a link."""
+        site = self._turn.site
+        if site.seed and link.parent_key is None:
+            log.info("%s has moved to %s", link.url, target)
+            add_seeds(
+                batch, self._turn.context.crawl.id, [Lead(target, FoundBy.REDIRECT, link.url)]
+            )
+        else:
+            words = site if link.parent_key is None else link
+            self._store(
+                [Lead(target, FoundBy.REDIRECT, link.url, words.anchor, words.context)], batch
+            )
+
+    def _store(self, leads: Iterable[Lead], batch: Batch) -> int:
+        turn, known = self._turn, len(self._best)
+        if turn.settings.seeds_only:
+            return 0
+        better: dict[str, Lead] = {}
+        for lead in leads:
+            name = site_of(lead.url)
+            if name == turn.site.name or not turn.context.scope.allows(lead.url):
+                continue
+            is_page = not (is_dead_end(lead.url) or unsafe_link(lead.url, lead.anchor))
+            url = lead.url if is_page else f"{origin_of(lead.url)}/"
+            similarity = self._ranker.similarity(site_clues(url, lead.anchor, lead.context))
+            if name not in self._best or similarity > self._best[name]:
+                self._best[name] = similarity
+                better[name] = lead._replace(url=url, similarity=similarity)
+            if len(better) == _MOST_LEADS_FROM_A_PAGE:
+                break
+        add_candidates(batch, turn.context.crawl.id, turn.site.id, list(better.values()))
+        return len(self._best) - known

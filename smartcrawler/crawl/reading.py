@@ -1,0 +1,29 @@
+"""Fetching one page of a site, for locating and exploring."""
+
+from smartcrawler.crawl.turn import Turn
+from smartcrawler.domain import Request
+from smartcrawler.fetch.errors import (
+    AddressRefusedError,
+    OutOfScopeError,
+    RobotsForbiddenError,
+    TransportError,
+)
+from smartcrawler.page.parse import Page, PageError, parse_page
+
+PAGE_FAILURES = (
+    AddressRefusedError,
+    OutOfScopeError,
+    PageError,
+    RobotsForbiddenError,
+    TransportError,
+)
+"""What fails one page. Anything else ends the turn."""
+
+
+async def fetch_page(turn: Turn, url: str, referer: str = "") -> Page:
+    response = await turn.visitor.fetch(Request(url, referer=referer), html_only=True)
+    if not response.ok:
+        raise TransportError(f"{response.url} answered with status {response.status}")
+    if not response.is_html:
+        raise TransportError(f"{response.url} is not a web page but {response.media_type}")
+    return parse_page(response.body, response.url, response.content_type)

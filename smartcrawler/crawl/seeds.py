@@ -1,0 +1,204 @@
+"""Reading seeds and topics as people type and save them."""
+
+import csv
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from w3lib.encoding import html_to_unicode
+
+from smartcrawler.errors import InputError
+from smartcrawler.learn.topic import Topic
+from smartcrawler.shipped import shipped_folder
+from smartcrawler.urls import canonical, typed_url
+
+MAX_SEED_FILE_BYTES = 100_000_000
+MAX_TOPIC_BYTES = 1_000_000
+MAX_KEYWORDS = 500
+
+_LONGEST_LINE = 10_000
+_MOST_PROBLEMS = 20
+_URL_HEADER = re.compile(
+    r"(?:(?:seed|start|site|home ?page)[ _-]?)?(?:url|link)s?|web ?sites?|home ?page|seeds?", re.I
+)
+_OTHER_HEADER = re.compile(r"sites?|domains?|hosts?|address(?:es)?", re.I)
+_TOPIC_HEADER = re.compile(r"(?:key ?words?|topics?|terms?)(?::|$)", re.I)
+_BULLET = re.compile(r"(?:[-*•]|\d+[.)])\s+")
+_COMMENT = re.compile(r"(?:^|\s)#(?:\s.*|$)|^#.*|^sep=.$")
+_FULL_URL = re.compile(r"https?://[^\s<>\"]+", re.I)
+_NAME_THEN_URL = re.compile(r"[^/]*([,;|])\s*\"?https?://", re.I)
+# A comma may be part of an address, but not straight after its host, nor before another address.
+_BETWEEN_URLS = re.compile(r"(://[^/\s,;|]+/?)[,;|]|[,;|]{1,20}(?=https?://|\s|$)", re.I)
+_BARE_DOMAIN = re.compile(
+    r"(?:(?:[\w-]+\.)+[^\W\d_][\w-]+\.?|\d+(?:\.\d+){3}|localhost|\[[\da-f:]+\])"
+    r"(?::\d+)?(?:[/?#]\S*)?",
+    re.I,
+)
+_BETWEEN_KEYWORDS = re.compile(r"[,;|\t，、；]")
+_FILE_NAME = re.compile(r"\S+\.(?:txt|csv|tsv|md|list)|[.~]{0,2}/\S+", re.I)
+
+
+@dataclass(slots=True)
+class Seeds:
+    urls: list[str] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+    """One for each line that was left out, to show to the user."""
+
+
+@dataclass(slots=True)
+class TopicText:
+    keywords: list[str] = field(default_factory=list)
+    seeds: list[str] = field(default_factory=list)
+    """The sites that a topic's file names."""
+
+
+def ready_topics() -> list[str]:
+    return sorted(file.stem for file in shipped_folder("seeds").glob("*.txt"))
+
+
+def read_seeds(typed: Sequence[str] = (), file: Path | None = None) -> Seeds:
+    """A mistyped argument is an error, and so is a file with no address at all."""
+    seeds = Seeds([typed_url(text) for text in typed])
+    if file is not None:
+        if not file.exists() and (ready := _ready_topic(str(file))):
+            from_file = Seeds(read_topic(str(ready)).seeds)
+        else:
+            from_file = _seeds_in(_read(file, MAX_SEED_FILE_BYTES), file)
+        if not from_file.urls:
+            detail = f" ({from_file.problems[0]})" if from_file.problems else ""
+            raise InputError(f"{file} has no web address: give one on each line{detail}")
+        seeds = Seeds(seeds.urls + from_file.urls, from_file.problems)
+    first = {canonical(url): url for url in reversed(seeds.urls)}
+    return Seeds(list(dict.fromkeys(first[canonical(url)] for url in seeds.urls)), seeds.problems)
+
+
+def read_topic(given: str | None) -> TopicText:
+    """From keywords with commas between them, a file of keywords, or a ready topic's name."""
+    if given is None:
+        return TopicText()
+    text = given.strip()
+    file = Path(text).expanduser() if _is_file(text) else _ready_topic(text)
+    if file is None and _FILE_NAME.fullmatch(text):
+        raise InputError(f"topic: there is no file {text}")
+    topic = TopicText()
+    for _, line in _lines(_read(file, MAX_TOPIC_BYTES) if file else text):
+        if file and not topic.keywords and (header := _TOPIC_HEADER.match(line.strip('"'))):
+            line = line.strip('"')[header.end() :]
+        for cell in filter(None, (_unquoted(part) for part in _BETWEEN_KEYWORDS.split(line))):
+            if file and _FULL_URL.fullmatch(cell):
+                topic.seeds.append(typed_url(cell))
+            else:
+                topic.keywords.append(" ".join(cell.lower().split()))
+    topic.keywords = list(dict.fromkeys(topic.keywords))
+    if len(topic.keywords) > MAX_KEYWORDS:
+        raise InputError(f"topic: {len(topic.keywords)} keywords, and the limit is {MAX_KEYWORDS}")
+    if not Topic(topic.keywords):
+        raise InputError(
+            f"topic: {file or repr(given)} has no word that names a subject: "
+            'give some, as in "books, authors, publishers"'
+        )
+    return topic
+
+
+def _is_file(text: str) -> bool:
+    try:
+        return Path(text).expanduser().is_file()
+    except (OSError, ValueError, RuntimeError):  # keywords can be longer than a file name may be
+        return False
+
+
+def _ready_topic(name: str) -> Path | None:
+    stem = re.sub(r"[\s_]+", "-", name.lower().removeprefix("seeds/").removesuffix(".txt"))
+    return shipped_folder("seeds") / f"{stem}.txt" if stem in ready_topics() else None
+
+
+def _read(file: Path, limit: int) -> str:
+    try:
+        with file.open("rb") as stream:
+            data = stream.read(limit + 1)
+    except OSError as error:
+        raise InputError(f"cannot read {file}: {error.strerror}") from None
+    if len(data) > limit:
+        raise InputError(f"{file} is larger than the limit of {limit // 1_000_000} MB")
+    _, text = html_to_unicode("text/plain; charset=utf-8", data)  # a byte-order mark overrules it
+    if "\0" in text or "\ufffd" in text:
+        raise InputError(f"{file} is not UTF-8 text: save it as plain text or as CSV in UTF-8")
+    return text
+
+
+def _lines(text: str) -> Iterator[tuple[int, str]]:
+    """The lines that say something, with their numbers."""
+    for number, raw in enumerate(text.splitlines(), 1):
+        line = _COMMENT.sub("", raw.replace("\u200b", "").replace("\ufeff", "").strip(" \xa0"))
+        if bullet := _BULLET.match(line):
+            line = line[bullet.end() :]
+        if line.strip(" \t,;|\"'\x1a"):
+            yield number, line
+
+
+def _unquoted(cell: str) -> str:
+    return cell.strip().strip("\"'“”‘’<>").strip()
+
+
+def _seeds_in(text: str, file: Path) -> Seeds:
+    lines = list(_lines(text))
+    seeds, left_out = Seeds(), 0
+    start, separator, column = _find_header(lines)
+    for number, line in lines[start:]:
+        try:
+            if column is None:
+                seeds.urls += _urls_in(line, separator)
+            else:
+                seeds.urls += _urls_in("".join(_cells(line, separator)[column : column + 1]), "")
+        except (InputError, csv.Error) as error:
+            left_out += 1
+            if left_out <= _MOST_PROBLEMS:
+                seeds.problems.append(f"{file}, line {number}: {error!s:.200}")
+    if left_out > _MOST_PROBLEMS:
+        seeds.problems.append(f"{file}: {left_out - _MOST_PROBLEMS} more lines have no web address")
+    return seeds
+
+
+def _cells(line: str, separator: str) -> list[str]:
+    rows = csv.reader([line], delimiter=separator, skipinitialspace=True)
+    return [_unquoted(cell) for cell in next(rows)]
+
+
+def _find_header(lines: list[tuple[int, str]]) -> tuple[int, str, int | None]:
+    """Where the data starts, and for a table its separator and the column of addresses."""
+    for header in (_URL_HEADER, _OTHER_HEADER):
+        for index, (_, line) in enumerate(lines[:10]):
+            if "://" in line or _BARE_DOMAIN.fullmatch(line.strip()):
+                break
+            separator = max(",;\t|", key=line.count)
+            cells = _cells(line[:_LONGEST_LINE], separator)
+            for column, cell in enumerate(cells):
+                if header.fullmatch(cell.rstrip(":")):
+                    return (index + 1, separator, column) if cells[1:] else (index + 1, "", None)
+    in_every_line = (mark for mark in ",;|" if all(mark in line for _, line in lines))
+    return 0, next(in_every_line, "") if lines[1:] else "", None
+
+
+def _urls_in(line: str, separator: str) -> list[str]:
+    """A line may hold several addresses, or one among a name and notes."""
+    if not line.strip():
+        raise InputError("there is no web address")
+    if len(line) > _LONGEST_LINE:
+        raise InputError(f"it is longer than {_LONGEST_LINE:,} characters")
+    # After a name and a separator, the line is a row, and that separator also ends the address.
+    if row := _NAME_THEN_URL.match(line):
+        separator = row[1]
+    cells = _cells(line, separator) if separator else [line]
+    if found := [
+        url for cell in cells for url in _FULL_URL.findall(_BETWEEN_URLS.sub(r"\1 ", cell))
+    ]:
+        return [typed_url(_without_closer(url)) for url in found]
+    words = (_unquoted(word) for word in re.split(r"[\s,;|]+", line))
+    return [typed_url(word) for word in words if _BARE_DOMAIN.fullmatch(word)] or [typed_url(line)]
+
+
+def _without_closer(url: str) -> str:
+    """The bracket of `[name](url)` and the quote of `'url'` are no part of the address."""
+    url = url.rstrip("'”’")
+    return url[: url.rindex(")")] if url.count(")") > url.count("(") else url

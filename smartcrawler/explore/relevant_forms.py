@@ -1,0 +1,26 @@
+"""The Form Classifier's second question: is a searchable form about the topic?"""
+
+from smartcrawler.learn.aboutness import ON_TOPIC, Digest
+from smartcrawler.learn.topic import Topic
+from smartcrawler.page.form import Panel
+from smartcrawler.page.parse import Page
+
+# A page with fewer different terms is a bare form, whose silence about the topic means nothing.
+_SAYS_ENOUGH = 60
+_MOST_OPTIONS = 50
+
+
+def is_relevant(topic: Topic, panel: Panel, page: Page, *, on_relevant_site: bool) -> bool:
+    """By its captions, its menus and its page. A relevant site's form has the benefit of the doubt.
+
+    So a library's job search is turned down only if its page says a good deal, none of it on topic.
+    """
+    if not topic:
+        return True
+    captions = " ".join(control.label for control in panel.controls)
+    options = (option.label for c in panel.controls for option in c.options[:_MOST_OPTIONS])
+    text = f"{panel.text} {' '.join(options)} {page.text}"
+    digest = Digest.of(topic, f"{page.title} {captions}", text)
+    if on_relevant_site:
+        return digest.strength > 0 or len(digest.counts) < _SAYS_ENOUGH
+    return digest.strength >= ON_TOPIC

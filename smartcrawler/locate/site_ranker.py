@@ -1,0 +1,51 @@
+"""The Site Ranker: which candidate's home page to fetch next, judged by the links to it."""
+
+import math
+from urllib.parse import unquote
+
+from smartcrawler.learn.cue_words import cue
+from smartcrawler.learn.feature_space import AdaptiveLearner, Clues, FeatureSpace
+from smartcrawler.learn.topic import Topic
+
+SIMILARITY_SHARE = 0.8
+"""The paper's alpha: how much a site's similarity counts against the links to it."""
+
+MOST_IN_LINKS = 20
+"""More count for nothing, or the sites that every footer names would always be first."""
+
+_SELECT_EVERY = 50
+# Host names run their words together, and shorter stems turn up inside them by chance.
+_SHORTEST_IN_A_HOST = 4
+
+
+def site_clues(url: str, anchor: str, context: str) -> Clues:
+    return Clues.of(unquote(url.partition("//")[2].removeprefix("www.")), anchor, context)
+
+
+def popularity(in_links: int) -> float:
+    """What the sites that link to a site add to its rank."""
+    return (1 - SIMILARITY_SHARE) * math.log(1 + in_links)
+
+
+class SiteRanker:
+    def __init__(self, topic: Topic, deep_sites: FeatureSpace) -> None:
+        self._topic = topic
+        self._in_hosts = [term for term in topic.terms if len(term) >= _SHORTEST_IN_A_HOST]
+        self.learner = AdaptiveLearner(deep_sites, _SELECT_EVERY)
+        """The Adaptive Site Learner."""
+
+    def similarity(self, clues: Clues) -> float:
+        """To the known deep sites. The topic and the cue words stand in until there are some."""
+        address = " ".join(clues.address)
+        on_topic = (
+            0.5 * any(term in address for term in self._in_hosts)
+            + self._topic.match(clues.anchor)
+            + self._topic.match(clues.context)
+        )
+        announced = cue(clues.address + clues.anchor + clues.context)
+        return on_topic + 0.25 * announced + self.learner.space.similarity(clues)
+
+
+def exploring_priority(relevance: float, database_likeness: float = 0.0) -> float:
+    """The order within a queue of the Site Frontier: databases come before search boxes."""
+    return relevance + 2 * database_likeness
