@@ -1,7 +1,7 @@
 """Next-page accuracy on labelled pages: python benchmarks/pagination.py pagination.jsonl.xz
 
-A third of the registered domains, chosen by hash, are held aside: their mistakes are never listed,
-so that the rules cannot be fitted to them.
+A third of the registered domains, chosen by hash, are held aside: `--mistakes` leaves them out,
+so a change made for the listed pages can be checked on pages that it was not made for.
 """
 
 import argparse

@@ -48,9 +48,15 @@ def step_from_current(
     if before and int(before[1]) == first - 1 and after_current:
         _, following = next(_neighbours(clickable.node, forward=True), (node, ""))
         after = words.PAGE_NUMBER.fullmatch(following.lower())
-        continues = int(after[1]) == last + 1 if after else clickable.submits
+        # In neighbouring cells, a lone 1 and 2 may be a record's rank and id.
+        together = clickable.submits or _cell(node) == _cell(clickable.node)
+        continues = int(after[1]) == last + 1 if after else together
         return Step.IN_A_RUN if counted and continues else Step.AFTER_CURRENT
     return Step.BY_COUNT if counted and not _current_follows(clickable, by_node, url) else None
+
+
+def _cell(node: LexborNode) -> int | None:
+    return next((above.mem_id for above in ancestors(node, 4) if above.tag == "td"), None)
 
 
 def _current_follows(clickable: Clickable, by_node: Mapping[int, Clickable], url: str) -> bool:

@@ -67,7 +67,9 @@ def only_reads(form: Form) -> bool:
 
 
 def _is_position(control: Control) -> bool:
-    return bool(re.fullmatch(words.POSITION_NAME, control.name.lower()))
+    # A visible "first" is a first name, and a hidden "next" with a path in it is a redirect.
+    holds_one = "/" not in control.value if control.kind == "hidden" else control.value.isdigit()
+    return holds_one and bool(re.fullmatch(words.POSITION_NAME, control.name.lower()))
 
 
 def _button(clickable: Clickable, form: Form) -> Control | None:

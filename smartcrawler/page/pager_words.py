@@ -39,6 +39,7 @@ NOT_NEXT = re.compile(
     r"|[上前]一?[页頁]|[末尾][页頁]|最[後后末]|前へ|이전|마지막"
 )
 PAGE_NUMBER = re.compile(
+    r"(?!.*[%$€£★])"
     rf"\W*(?:(?:go to |current )?(?:{_PAGE}) ?|第 ?)?(\d{{1,6}})"
     rf"(?: ?[-–] ?(\d{{1,6}}))? ?[页頁]?\W*"
 )
@@ -48,7 +49,7 @@ ELLIPSIS = re.compile(r"\W?(?:\.\.\.|…)\W?")
 
 # Words in class names, ids and file names.
 MARKUP_NEXT = re.compile(r"\b(?:next(?:page|link|posts\w*|btn|button)?|(?:page|pager|btn)next)\b")
-MARKUP_RIGHT = re.compile(r"\b(?:right|forward)\b")
+MARKUP_RIGHT = re.compile(r"(?:arrow|arr|chevron|angle|caret|icon) ?right|right ?arrow|\bforward\b")
 MARKUP_MORE = re.compile(r"\bload ?more\b|\binfinite\b")
 MARKUP_CURRENT = re.compile(r"\b(?:active|current\w*|curr?|selected|on|now|this)\b")
 MARKUP_PAGER = re.compile(r"pagin|pager|paging|page ?(?:nav|num|link|list|bar|item)|\bpages\b")

@@ -16,11 +16,14 @@ from smartcrawler.page.tree import ancestors, attribute
 from smartcrawler.urls import canonical, path_of, registered_domain
 
 _ENOUGH = 4
+_SAYS_NEXT = 4
+_STEP_POINTS = {Step.IN_A_RUN: 4.0, Step.AFTER_CURRENT: 3.0, Step.BY_COUNT: 2.0}
 _POSITION = re.compile(
     rf"[?&;](?!\w*per_?page|from=\D){words.POSITION_NAME}=([^&;]+)"
     r"|[/_-](?:page|pagina|seite|pg|p|index|list|offset|start)[/_:=-]?(\d{1,5})(?=[/.?_-]|$)"
 )
 _PAGE_PARAMETER = re.compile(r"[?&/](?:page|paged|pagina|pg|p(?==))[=/-](\d{1,5})(?=[&/?]|$)")
+_SHOWS_ALL = re.compile(r"[?&](?:limit|\w*size|\w*page|show)=all\b", re.I)
 _LONG_NUMBER = re.compile(r"\d{5,}")
 _PUNCTUATION = re.compile(r"[\W_]+")
 
@@ -33,10 +36,13 @@ def next_controls(
         stated = _PAGE_PARAMETER.search(url)
         number = int(stated[1]) if stated else 1
     by_node = {clickable.node.mem_id: clickable for clickable in clickables}
+    backward = {c.url for c in clickables if c.url and "prev" in attribute(c.node, "rel").lower()}
     scored = []
     for clickable in clickables:
         step = step_from_current(clickable, by_node, url, number)
         points = _STEP_POINTS[step] if step else _wording_points(clickable)
+        if clickable.url in backward and points < _SAYS_NEXT:
+            continue
         if points and _may_lead_on(clickable, url):
             points += _setting_points(clickable, url)
             scored.append((points, step, clickable))
@@ -48,9 +54,6 @@ def next_controls(
     ]
     ranked.sort(key=lambda pair: -pair[0])
     return [clickable for points, clickable in ranked if points >= _ENOUGH]
-
-
-_STEP_POINTS = {Step.IN_A_RUN: 4.0, Step.AFTER_CURRENT: 3.0, Step.BY_COUNT: 2.0}
 
 
 def _echoes(clickable: Clickable, declared: set[str]) -> bool:
@@ -65,7 +68,7 @@ def in_pager(clickable: Clickable) -> bool:
 def _wording_points(clickable: Clickable) -> float:
     said = [_PUNCTUATION.sub(" ", text).strip() for text in (clickable.face, *clickable.captions)]
     if any(words.NEXT.fullmatch(text) for text in said):
-        return 4.5 if said[0] else 4
+        return _SAYS_NEXT + 0.5 * bool(said[0])
     if any(words.NOT_NEXT.search(text) for text in said) or said[0].isdigit():
         return 0
     markup = clickable.markup_words()
@@ -129,6 +132,8 @@ def _may_lead_on(clickable: Clickable, url: str) -> bool:
     if canonical(clickable.url) == canonical(url):
         # A server that keeps the position in the session offers one address on every page.
         return bool(re.search(r"=next(?:&|$)", url, re.I))
+    if _SHOWS_ALL.search(clickable.url) and not _SHOWS_ALL.search(url):
+        return False
     return registered_domain(clickable.url) == registered_domain(url)
 
 
