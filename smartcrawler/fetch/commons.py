@@ -15,10 +15,10 @@ from smartcrawler.urls import host_of
 
 class Commons:
     def __init__(self, settings: Settings, book: HostBook | None) -> None:
-        self.proxy = proxy_of(settings)
+        self._proxy = proxy_of(settings)
         self._guard = Guard(settings.allow_net)
         # Behind a proxy the pool connects only to the proxy, which the user chose.
-        self.transport = Transport(None if self.proxy else self._guard, self.proxy)
+        self.transport = Transport(None if self._proxy else self._guard, self._proxy)
         self.pacer = Pacer(book)
         self.robots = RobotsCache(book)
         # Without these, a redirect on a host that rests after every request is never got past.
@@ -29,7 +29,7 @@ class Commons:
         try:
             return min(await self._guard.addresses(host_of(url), patience))
         except TransportError:
-            if self.proxy:  # it may know names that we cannot look up
+            if self._proxy:  # it may know names that we cannot look up
                 return host_of(url)
             raise
 

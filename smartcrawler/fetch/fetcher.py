@@ -7,8 +7,11 @@ from smartcrawler.domain import Json
 from smartcrawler.fetch.book import HostBook
 from smartcrawler.fetch.commons import Commons
 from smartcrawler.fetch.cookies import CookieJar
+from smartcrawler.fetch.guard import is_public
+from smartcrawler.fetch.transport import Transport, proxy_of
 from smartcrawler.fetch.visitor import Visitor
 from smartcrawler.settings import Settings
+from smartcrawler.urls import address_of, host_of
 
 
 class Fetcher:
@@ -17,13 +20,15 @@ class Fetcher:
     def __init__(self, settings: Settings, book: HostBook | None = None) -> None:
         self._settings = settings
         self._book = book
+        self._unguarded: dict[bool, Transport] = {}
 
     async def __aenter__(self) -> Self:
         self._commons = Commons(self._settings, self._book)
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        await self._commons.transport.close()
+        for transport in (self._commons.transport, *self._unguarded.values()):
+            await transport.close()
 
     def visitor(
         self,
@@ -34,3 +39,13 @@ class Fetcher:
     ) -> Visitor:
         """`allows` is the crawl's scope. `spend` is called before each request, and may raise."""
         return Visitor(self._commons, settings, allows, spend, CookieJar(cookies or ()))
+
+    def unguarded(self, endpoint: str) -> Transport:
+        """For a search service that the user named. It has its own pool, which no page reaches."""
+        host = host_of(endpoint)
+        address = address_of(host)
+        is_local = not is_public(address) if address else "." not in host
+        if is_local not in self._unguarded:
+            proxy = None if is_local else proxy_of(self._settings)
+            self._unguarded[is_local] = Transport(None, proxy)
+        return self._unguarded[is_local]

@@ -3,6 +3,7 @@
 import asyncio
 import html
 import mimetypes
+import re
 import time
 from contextlib import suppress
 
@@ -18,6 +19,7 @@ from smartcrawler.fetch.errors import (
     RobotsForbiddenError,
     TransportError,
 )
+from smartcrawler.fetch.rendering import in_page
 from smartcrawler.fetch.rendering.cookie_mirror import CookieMirror
 from smartcrawler.fetch.rendering.supply import Supply
 from smartcrawler.urls import path_of, resolve, site_of
@@ -150,12 +152,10 @@ class Gate:
         try:
             # A synchronous request blocks the page, which then cannot answer us.
             async with asyncio.timeout(1 if asked.resource_type == "xhr" else None):
-                href = await self._page.evaluate(_HREF_TO, asked.url)
+                href = await self._page.evaluate(in_page.HREF_TO, asked.url)
         except TimeoutError:
             return False
-        written = self.document.body.replace(b"&amp;", b"&")
-        return isinstance(href, str) and href.encode(errors="replace") not in written
-
-
-_HREF_TO = """url => [...document.links].findLast(link => link.href.split('#')[0] === url)
-    ?.getAttribute('href')"""
+        if not isinstance(href, str):
+            return False
+        attribute = rb"href=[\"']?" + re.escape(href.encode(errors="replace")) + rb"[\"'\s>]"
+        return not re.search(attribute, self.document.body.replace(b"&amp;", b"&"))

@@ -21,6 +21,9 @@ MEASURE = """() => ({
     timers: window[Symbol.for('pendingTimers')]?.size > 0,
 })"""
 
+HREF_TO = """url => [...document.links].findLast(link => link.href.split('#')[0] === url)
+    ?.getAttribute('href')"""
+
 SERIALISE = """limit => {
     document.querySelectorAll('noscript').forEach(element => element.remove());
     if (document.characterSet !== 'UTF-8') {

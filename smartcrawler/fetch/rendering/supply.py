@@ -64,7 +64,10 @@ class Supply:
         if is_plain and (held := self._assets.get(site, request.url)):
             return held
         response = await self._fetch("data", self.visitor, request, headers)
-        is_file = "last-modified" in response.headers
+        # Without a cookie, the server has no session for the answer to depend on.
+        is_file = "last-modified" in response.headers or (
+            request.url.endswith(".json") and not self.visitor.jar.for_url(request.url)
+        )
         may_keep = "no-" not in response.headers.get("cache-control", "")
         if is_plain and is_file and may_keep and response.ok:
             self._assets.put(site, request.url, response)
