@@ -9,15 +9,13 @@ from smartcrawler.domain import Request
 from smartcrawler.page import pager_words as words
 from smartcrawler.page.clickables import Clickable
 from smartcrawler.page.form import Control, Form
-from smartcrawler.page.pager_requests import only_reads
-from smartcrawler.page.submission import post_back, submit
+from smartcrawler.page.pager_requests import choose
 from smartcrawler.urls import path_of, site_of
 
 _ALL = 10**9
 _SAYS_ALL = re.compile(r"(?:show |view )?(?:all|alle|tous|tout|todos|tutti|все)")
 _SIZE_FACE = re.compile(r"\W*(?:show |view )?(\d{1,5})(?: \w+){0,3}\W*")
 _PER_PAGE = re.compile(r"per page|page size|pro seite|par page|por página|per pagina", re.I)
-_ARRANGES = re.compile(r"sort|order|dir|view|page", re.I)
 _FORMAT = re.compile(
     r"[./](csv|json)/?(?:\?|$)|[?&]\w*(?:format|fmt|export|output|type)=(csv|json)\b"
 )
@@ -67,27 +65,15 @@ def _size_links(clickables: list[Clickable], url: str) -> Iterator[tuple[int, Re
 
 def _size_menus(form: Form) -> Iterator[tuple[int, Request]]:
     for menu in filter(_is_size_menu, form.controls):
-        others = [c for c in form.controls if c.is_field and c is not menu]
-        is_pagers = (
-            menu.postback if form.wraps_page else all(_ARRANGES.search(c.name) for c in others)
-        )
-        largest = max(menu.options, key=lambda option: _size(option.label))
-        if largest.selected or not is_pagers or not only_reads(form):
-            continue
-        values = {menu.name: largest.value}
-        if form.wraps_page:
-            yield _size(largest.label), post_back(form, menu.name, "", values)
-        else:
-            buttons = [c for c in form.controls if c.kind == "submit" and not c.disabled]
-            button = buttons[0] if len(buttons) == 1 else None
-            yield _size(largest.label), submit(form, values, button)
+        size, largest = max((_size(option.label), at) for at, option in enumerate(menu.options))
+        if not menu.options[largest].selected and (request := choose(form, menu, largest)):
+            yield size, request
 
 
 def _is_size_menu(control: Control) -> bool:
     named = words.SIZE_NAME.fullmatch(control.name.lower()) or _PER_PAGE.search(control.label)
     sizes = [_size(option.label) for option in control.options]
-    usable = control.name and not control.disabled and len(sizes) > 1 and all(sizes)
-    return bool(named and usable and not any("/" in option.value for option in control.options))
+    return bool(named and len(sizes) > 1 and all(sizes))
 
 
 def exports(clickables: list[Clickable], url: str) -> tuple[Export, ...]:

@@ -25,6 +25,7 @@ _WRITING_ADDRESS = re.compile(
     rf"(?:/|[?&](?:{_COMMAND_NAMES})=(?:\w+_)?)(?:{_VERBS}|update)(?:_\w+)?(?:[/?&.]|$)"
 )
 _PERSONAL_KINDS = frozenset(("password", "file", "textarea", "email"))
+_ARRANGES = re.compile(r"sort|order|dir|view|page|size|limit", re.I)
 _SCRIPT_NUMBER = re.compile(r"""(?:\(|\.value\s*=)\s*['"]?(\d{1,7})['"]?\s*(?:[);]|$)""")
 
 
@@ -39,7 +40,7 @@ def request_for(
     if own and clickable.post_back:
         event = words_of(" ".join(clickable.post_back))
         is_pagers = lists_hits or in_pager(clickable) or "page" in event.split()
-        if is_pagers and not _WRITES.search(event) and only_reads(own):
+        if is_pagers and not _WRITES.search(event) and _only_reads(own):
             return post_back(own, *clickable.post_back)
         return None
     for form in (own, *forms) if own else forms:
@@ -50,7 +51,33 @@ def request_for(
     return None
 
 
-def only_reads(form: Form) -> bool:
+def by_page_menu(forms: Sequence[Form], number: int) -> Request | None:
+    """For a pager that is only a menu of page numbers."""
+    for form in forms:
+        for menu in form.controls:
+            labels = [option.label for option in menu.options]
+            counts_up = labels == [str(n + 1) for n in range(len(labels))]
+            is_pager = counts_up and "page" in words_of(f"{menu.name} {menu.label}").split()
+            if is_pager and number < len(labels) and (request := choose(form, menu, number)):
+                return request
+    return None
+
+
+def choose(form: Form, menu: Control, option: int) -> Request | None:
+    """Pick an option in a pager's menu. A menu among the fields of a search is not a pager's."""
+    values = {menu.name: menu.options[option].value}
+    if not menu.name or menu.disabled or "/" in values[menu.name] or not _only_reads(form):
+        return None
+    if form.wraps_page:
+        return post_back(form, menu.name, "", values) if menu.postback else None
+    if not all(_ARRANGES.search(c.name) for c in form.controls if c.is_field and c is not menu):
+        return None
+    buttons = [c for c in form.controls if c.kind == "submit" and not c.disabled]
+    is_plain = len(buttons) == 1 and buttons[0].form_action is None
+    return submit(form, values, buttons[0] if is_plain else None)
+
+
+def _only_reads(form: Form) -> bool:
     """A form around a whole page does what the pressed control says, whatever else it holds."""
     if not form.action or registered_domain(form.action) != registered_domain(form.page_url):
         return False
@@ -89,7 +116,7 @@ def _by_button(
     clickable: Clickable, form: Form, button: Control, *, lists_hits: bool
 ) -> Request | None:
     is_pagers = lists_hits or in_pager(clickable) or any(map(_is_position, form.controls))
-    is_harmless = only_reads(form) and not (
+    is_harmless = _only_reads(form) and not (
         _WRITES.search(words_of(f"{button.name} {button.value}"))
         or _WRITING_ADDRESS.search((button.form_action or "").lower())
         or button.form_action == ""
@@ -106,6 +133,6 @@ def _by_script(clickable: Clickable, form: Form) -> Request | None:
     if number is None:
         return None
     fields = [c for c in form.controls if c.kind == "hidden" and not c.disabled and _is_position(c)]
-    if len(fields) != 1 or not only_reads(form):
+    if len(fields) != 1 or not _only_reads(form):
         return None
     return submit(form, {fields[0].name: number[1]})

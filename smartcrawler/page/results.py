@@ -7,7 +7,7 @@ from smartcrawler.domain import Request
 from smartcrawler.page import notices
 from smartcrawler.page.clickables import read_clickables
 from smartcrawler.page.offers import Export, exports, larger_page
-from smartcrawler.page.pager_requests import request_for
+from smartcrawler.page.pager_requests import by_page_menu, request_for
 from smartcrawler.page.pagination import next_controls
 from smartcrawler.page.parse import Page, read_page
 from smartcrawler.page.statements import read_statements
@@ -53,7 +53,9 @@ def read_results(html: str, url: str, charset: str, number: int) -> ResultPage:
         request_for(control, page.forms, url, lists_hits=lists_hits)
         for control in next_controls(clickables, url, number)
     )
-    next_request = next(filter(None, requests), None)
+    next_request = next(filter(None, requests), None) or by_page_menu(page.forms, number)
+    if total and total.at_end:  # many pagers leave "Next" alive on the last page
+        next_request = None
     # A site that refuses a broad query may go on to say that it found nothing.
     has_hits = capped or next_request is not None
     empty = not has_hits and (count == 0 if total else notices.says_empty(statements))

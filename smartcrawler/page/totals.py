@@ -65,6 +65,8 @@ class Total:
     exact: bool
     page_size: int | None
     """How many hits this page shows, if it says."""
+    at_end: bool = False
+    """The range that it shows reaches the total."""
 
 
 def to_int(number: str) -> int:
@@ -97,4 +99,4 @@ def _total(found: re.Match[str]) -> Total | None:
     if size > _LARGEST_PAGE or (size < _SMALLEST_PAGE and last < count and not is_about_hits):
         return None
     # Some sites end the last page's range at a full page, past the total.
-    return Total(count, exact, size) if first <= count else None
+    return Total(count, exact, size, exact and last >= count) if first <= count else None

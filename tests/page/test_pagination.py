@@ -78,6 +78,7 @@ def test_a_row_of_numbers_leads_one_page_on_and_ends(current, pages, marking):
     [
         '<li class="page-item disabled"><a href="?page=2">Next</a></li>',
         '<a href="#">Next</a>',
+        '<p>Results 1-7 of 7</p><a href="?page=2">Next</a>',
         '<a href="?q=oak">Next</a>',
         '<a href="http://elsewhere.example/?page=2">Next</a>',
         '<a href="/book/7">The Next Generation</a>',
@@ -114,6 +115,13 @@ def test_picks_the_right_one_of_several_small_forms(row):
         for face, start in (("←", 0), ("→", 60), ("→→", 900))
     )
     assert sent(turn(row.format(forms), 2)) == {"startRow": "60"}
+
+
+def test_a_menu_of_page_numbers():
+    html = """<form><input type=hidden name=q value=oak>
+        <select name=page><option value=0>1<option value=1>2</select></form>"""
+    assert sent(turn(html)) == {"q": "oak", "page": "1"}
+    assert turn(html, 2) is None
 
 
 def test_a_script_that_sets_a_hidden_page_field():
