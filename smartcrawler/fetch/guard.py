@@ -60,6 +60,8 @@ class Guard(AbstractResolver):
             async with asyncio.timeout(patience):
                 found = await look_up(host)
         except (OSError, UnicodeError) as error:
+            if known:  # a name server's hiccup should not cost a crawl its pages
+                return known[1]
             transient = isinstance(error, TimeoutError) or error.args[0] == socket.EAI_AGAIN
             cause = "the name lookup failed" if transient else "there is no such host"
             raise TransportError(f"{host}: {cause} (DNS)", transient=transient) from None

@@ -151,7 +151,14 @@ class Visitor:
         rules: RobotsRules | None,
     ) -> Response:
         request, commons = journey.request, self._commons
-        address = await commons.address(request.url, limits.seconds)
+        try:
+            address = await commons.address(request.url, limits.seconds)
+        except TransportError:
+            # Uncounted, a network outage would fail every link of the site in an instant.
+            if rules and not journey.attempts:
+                async with commons.pacer.turn(request.url, site_of(request.url), 0, None) as host:
+                    host.gave_no_answer()
+            raise
         crawl_delay = rules.crawl_delay if rules else None
         async with commons.pacer.turn(
             request.url, address, self.settings.delay, crawl_delay

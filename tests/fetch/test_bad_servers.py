@@ -56,10 +56,11 @@ async def raw_server(opening, repeated=b"", every=0.0):
 )
 async def test_a_broken_answer_ends_with_its_reason(fetcher, script, reason, attempts):
     budget = Budget()
+    timeout = 0.4 if reason.startswith("timed out") else 10
     async with raw_server(*script) as url:
         await visit(fetcher).may_fetch(url)
         with pytest.raises(TransportError, match=reason):
-            await get(visit(fetcher, spend=budget, timeout=0.4, retries=1), url)
+            await get(visit(fetcher, spend=budget, timeout=timeout, retries=1), url)
     assert budget.spent == attempts
 
 

@@ -6,7 +6,7 @@ import pytest
 import uvloop
 
 from smartcrawler.domain import HostState, Request, Response
-from smartcrawler.fetch import Fetcher, pacing, strain
+from smartcrawler.fetch import Fetcher, guard, pacing, strain
 from smartcrawler.fetch.errors import HostRefusesError, HostRestingError, TransportError
 from smartcrawler.fetch.pacing import Host, retry_after, sleep_until
 from tests.support.fetching import Budget, BudgetSpentError, MemoryBook, get, settings, visit
@@ -134,6 +134,23 @@ async def test_lasting_refusals_stop_the_site(fetcher, monkeypatch, route, reque
         outcomes = await asyncio.gather(*fetches, return_exceptions=True)
     assert isinstance(outcomes[-1], HostRefusesError)
     assert len(site.log) == 1 + requests
+
+
+async def test_a_name_server_outage_is_ridden_out_or_stops_the_site(names, monkeypatch):
+    monkeypatch.setattr(guard, "NAME_LIFETIME", -1)
+    monkeypatch.setattr(pacing, "MAX_SLOWDOWN", 0.001)
+    names["site.test"] = "127.0.0.1"
+    book = MemoryBook()
+    async with serve({"/": "home"}) as site:
+        url = f"http://site.test:{site.port}/"
+        async with Fetcher(settings(), book) as fetcher:
+            await get(visit(fetcher), url)
+            names.clear()
+            assert (await get(visit(fetcher), url)).ok
+        async with Fetcher(settings(), book) as restarted:
+            fetches = [get(visit(restarted), url) for _ in range(11)]
+            outcomes = await asyncio.gather(*fetches, return_exceptions=True)
+    assert [type(outcome) for outcome in outcomes] == [TransportError] * 10 + [HostRefusesError]
 
 
 async def test_a_refusing_site_does_not_stop_one_that_redirects_to_it():
