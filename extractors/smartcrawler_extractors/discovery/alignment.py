@@ -1,0 +1,140 @@
+"""Aligns records level by level, and proposes a field for each place that holds a value."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from smartcrawler_extractors.discovery.fields import LINE_END, Cut, Field, Kind, Path
+from smartcrawler_extractors.discovery.labels import (
+    Label,
+    any_label,
+    labelled_field,
+    shared_labels,
+)
+from smartcrawler_extractors.discovery.markup import CELLS
+from smartcrawler_extractors.discovery.naming import hint_for
+from smartcrawler_extractors.discovery.nodes import CONTROLS, Block, Node
+from smartcrawler_extractors.discovery.siblings import Group, corresponding, stands_apart
+from smartcrawler_extractors.transducer import Delimiters
+from smartcrawler_extractors.tree import Step
+
+_MAX_PROPOSALS = 200
+_MAX_LEVELS = 24
+_MAX_LINES = 12
+_RARE = 0.04
+
+
+def propose(records: Sequence[Block], path: Path) -> list[Field]:
+    """Labelled values first, then every place in the records. Some will prove empty or constant."""
+    labels = shared_labels(records)
+    fields = []
+    for label in labels:
+        field = labelled_field(label, labels)
+        fields += [field, field.links()]
+    aligner = _Aligner(labels, max(1, round(len(records) * _RARE)))
+    if path.counted:
+        fields += aligner.inside(records, path, "")
+    else:
+        fields += aligner.element([record.parent for record in records], path, "")
+    return fields[:_MAX_PROPOSALS]
+
+
+class _Aligner:
+    def __init__(self, labels: list[Label], support: int) -> None:
+        self._label_stops = any_label(labels)
+        self._support = support
+
+    def element(self, elements: list[Node], path: Path, hint: str) -> list[Field]:
+        name = elements[0].name
+        if name == "img":
+            lazy = any("data-src" in one.attributes for one in elements)
+            return [Field(path.attribute("data-src" if lazy else "src"), Kind.IMAGE, role="img")]
+        fields = self.inside([Block.inside(one) for one in elements], path, hint)
+        if any(one.is_link for one in elements):
+            owner = next((field for field in fields if field.kind is Kind.TEXT), None)
+            fields.append(Field(path.attribute("href"), Kind.LINK, role=_role(path), owner=owner))
+        return fields
+
+    def inside(self, blocks: Sequence[Block], path: Path, hint: str) -> list[Field]:
+        groups = corresponding(blocks) if len(path.steps) < _MAX_LEVELS else []
+        parts = {
+            group: _path_to(group, path) for group in groups if stands_apart(group, len(blocks))
+        }
+        fields = list(self._own_texts(blocks, parts, path, hint))
+        for group, part in parts.items():
+            if len(group.members) >= self._support and group.step.name not in CONTROLS:
+                fields += self.element(group.members, part, hint_for(group.members, hint))
+        return fields
+
+    def _own_texts(
+        self, blocks: Sequence[Block], parts: dict[Group, Path], path: Path, hint: str
+    ) -> Iterator[Field]:
+        """The texts between a block's parts and line breaks, each known by what comes before it."""
+        starts = _text_starts(blocks, parts)
+        line_break = path.child(Step("br")).tag
+        broken = any(node.name == "br" for block in blocks for node in block.nodes)
+        if not parts and not broken:
+            if starts:
+                cuts = path.content
+                if self._label_stops:
+                    cuts += (Cut(Delimiters("", f"${self._label_stops}")),)
+                yield Field(cuts, hint=hint, role=_role(path))
+            return
+        inline = [part for group, part in parts.items() if group.members[0].flows]
+        blocks_here = {group.step.name for group in parts if not group.members[0].flows}
+        stops = [LINE_END, "$", *(f"<{name} " for name in sorted(blocks_here))]
+        stops += sorted({_tag_of(part, path) for part in inline if part.steps[0].name != "img"})
+        for (line, group), support in starts.items():
+            if support < self._support or line > _MAX_LINES:
+                continue
+            if group:
+                tag = _tag_of(parts[group], path)
+                depth = r"\d+" if path.depth is None else path.depth + 1
+                count = group.number if group.number and not parts[group].pending else 1
+                skip = ".*" if group.repeated else ".*?"
+                before = f"^(?:{skip}{tag}){{{count}}}.*?</{depth} {group.step.name}>"
+            else:
+                before = f"^(?:.*?{line_break}){{{line}}}</[^>]*>" if line else ""
+            cut = Cut(Delimiters(before, "|".join(stops) + self._label_stops))
+            yield Field((*path.content, cut), hint=hint, role=f"{_role(path)} {line}")
+
+
+def _text_starts(
+    blocks: Sequence[Block], parts: dict[Group, Path]
+) -> dict[tuple[int, Group | None], int]:
+    """How many texts start after each line break, or after each part."""
+    group_of = {member: group for group in parts for member in group.members}
+    starts: dict[tuple[int, Group | None], int] = {}
+    line_of: dict[Group, int] = {}
+    for block in blocks:
+        line = 0
+        start: tuple[int, Group | None] | None = (0, None)
+        for node in block.nodes:
+            if node.name == "br":
+                line += 1
+                start = (line, None)
+            elif (group := group_of.get(node)) and node.name != "img":
+                start = (line_of.setdefault(group, line), group)
+            elif start and node.flows and any(map(str.isalnum, node.text)):
+                starts[start] = starts.get(start, 0) + 1
+                start = None
+    return starts
+
+
+def _path_to(group: Group, path: Path) -> Path:
+    step = group.step
+    if not group.number or step.name in CELLS:
+        return path.child(step, repeated=group.repeated)
+    if path.counted or step.features:
+        return path.nth_child(step, group.number)
+    return path.child(Step(step.name, (f":{group.number}",)))
+
+
+def _tag_of(part: Path, parent: Path) -> str:
+    return replace(part, depth=None if parent.depth is None else parent.depth + 1).tag
+
+
+def _role(path: Path) -> str:
+    """The element's own step or, when that says little, its parent's too."""
+    telling = any(feature[0] != ":" for feature in path.steps[0].features)
+    own = telling or path.steps[0].name not in ("a", "span", "div", "td", "b", "strong")
+    return repr(path.steps[: 1 if own else 2])

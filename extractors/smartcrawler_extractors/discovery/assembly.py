@@ -1,0 +1,47 @@
+"""Puts a region and its columns together as a wrapper."""
+
+from collections.abc import Sequence
+
+from smartcrawler_extractors.discovery.columns import Column, name_columns
+from smartcrawler_extractors.discovery.fields import Cut, Kind, nest
+from smartcrawler_extractors.transducer import (
+    FINAL,
+    INITIAL,
+    Condition,
+    Disambiguation,
+    State,
+    Transducer,
+    Transition,
+)
+from smartcrawler_extractors.wrapper import Wrapper
+
+
+def assemble(
+    cuts: Sequence[Cut],
+    columns: Sequence[Column],
+    *,
+    required: Sequence[Column] = (),
+    demand: str = "",
+    refusal: str = "",
+) -> Wrapper:
+    """A record must match `demand`, must not match `refusal`, and must have what is `required`."""
+    name_columns(columns)
+    fields = tuple(field.transducer(one.name) for one in columns for field in one.fields)
+    if demand or refusal:
+        fields = (_gate(State("row", fields), demand, refusal),)
+    return Wrapper(
+        (nest(State("record", fields, record=True), cuts),),
+        fields=tuple(column.name for column in columns),
+        link_fields=tuple(one.name for one in columns if one.field.kind is not Kind.TEXT),
+        required=tuple(column.name for column in required),
+    )
+
+
+def _gate(state: State, demand: str, refusal: str) -> Transducer:
+    transitions = [
+        Transition(INITIAL, Condition("^", "", "", f"^.*?{demand}"), 0),
+        Transition(0, Condition("", "$", "", "$"), FINAL),
+    ]
+    if refusal:
+        transitions.insert(0, Transition(INITIAL, Condition("^", "", refusal, ""), FINAL))
+    return Transducer((state,), tuple(transitions), Disambiguation.FIRST)

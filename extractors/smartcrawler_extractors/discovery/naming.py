@@ -1,0 +1,72 @@
+"""Names for fields, in lower snake case: from headers and labels, else markup, else the values."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from smartcrawler_extractors.discovery.markup import HEADINGS, lasting_features, words_of
+from smartcrawler_extractors.discovery.nodes import Node
+
+_MAX_NAME = 60
+_TAG_NAMES = {
+    "time": "date",
+    "address": "address",
+    "cite": "source",
+    "dt": "title",
+} | dict.fromkeys(HEADINGS, "title")
+# Words of a class that speak of layout, or of the record as a whole.
+_EMPTY_WORDS = frozenset(
+    {"col", "column", "row", "cell", "left", "right", "center", "top", "bottom", "inner", "outer"}
+    | {"wrap", "wrapper", "container", "content", "body", "box", "block", "inline", "flex", "grid"}
+    | {"text", "txt", "value", "field", "fields", "item", "items", "result", "results", "search"}
+    | {"card", "list", "group", "link", "small", "big", "large", "tiny", "bold", "normal", "muted"}
+    | {"main", "primary", "secondary", "pull", "float", "nowrap", "hidden", "views", "btn", "font"}
+    | {"red", "green", "blue", "grey", "gray", "orange", "black", "white", "span", "div", "media"}
+)
+_VALUE_KINDS = {
+    "date": re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}\b.{0,15}|.{0,9}\b[A-Z][a-z]+ .{0,6}\d{4}"),
+    "price": re.compile(r"[$€£¥] ?[\d.,]+|[\d.,]+ ?[$€£¥]"),
+    "percent": re.compile(r"[\d.,]+ ?%"),
+    "size": re.compile(r"[\d.,]+ ?(?:bytes|[kKMG]i?B)"),
+    "number": re.compile(r"[\d.,]+"),
+    "address": re.compile(r"(?:https?:/)?/\S+"),
+}
+
+
+def snake_case(text: str) -> str:
+    text = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])", " ", unicodedata.normalize("NFKC", text))
+    text = text.replace("#", " number ").replace("%", " percent ").lower()
+    kept = (one if unicodedata.category(one)[0] in "LNM" else " " for one in text)
+    return "_".join("".join(kept).split())[:_MAX_NAME].rstrip("_")
+
+
+def hint_for(elements: Sequence[Node], inherited: str) -> str:
+    """A name from the markup that all the elements share, or else their parent's."""
+    shared = [
+        feature
+        for feature in lasting_features(elements[0])
+        if all(feature in one.features for one in elements) and not feature.startswith("@role")
+    ]
+    for feature in sorted(shared, key=lambda one: one[0] != "@"):
+        words = [w for w in words_of(feature) if w not in _EMPTY_WORDS and len(w) > 2]
+        # Generated class names mix digits into their letters, or have no vowels.
+        if words and not re.search(r"\d", feature) and all(re.search("[aeiouy]", w) for w in words):
+            return "_".join(words[-2:])
+    return _TAG_NAMES.get(elements[0].name, inherited)
+
+
+def name_from_values(values: Sequence[str]) -> str:
+    for name, pattern in _VALUE_KINDS.items():
+        if sum(bool(pattern.fullmatch(value)) for value in values) > 0.8 * len(values):
+            return name
+    return "description" if sum(map(len, values)) > 60 * len(values) else "text"
+
+
+def unused(name: str, taken: set[str]) -> str:
+    """Claim the name, or the name with the first free number."""
+    free, number = name, 1
+    while free in taken:
+        number += 1
+        free = f"{name}_{number}"
+    taken.add(free)
+    return free

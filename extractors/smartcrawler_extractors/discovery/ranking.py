@@ -1,0 +1,223 @@
+"""Tells the results from the rest of a page.
+
+Results are alike, have several parts whose texts differ from record to record, stand outside the
+page's furniture, and are not on the site's other pages.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from math import sqrt
+from statistics import fmean
+
+from smartcrawler_extractors.discovery.markup import (
+    CELLS,
+    EMPHASIS,
+    is_furniture,
+    is_highlight,
+    lasting_features,
+    names_a_record,
+)
+from smartcrawler_extractors.discovery.nodes import CONTROLS, TEXT, Block, Node, spread
+from smartcrawler_extractors.discovery.regions import Region
+
+SAMPLE = 80
+_SCORED_RECORDS = 24
+_SCORED_REGIONS = 150
+_MAX_NODES = 600
+_LONG_TEXT = 160
+
+Shape = dict[str, list[str]]
+
+
+class Template:
+    """The texts that a site shows whatever was asked for."""
+
+    def __init__(self, pages: Sequence[Node], without: Sequence[Node]) -> None:
+        distinct = {frozenset(_texts(page.walk())) for page in pages}
+        self._texts = {text for page in without for text in _texts(page.walk())}
+        if len(distinct) > 1:
+            self._texts |= frozenset.intersection(*distinct)
+
+    def novelty(self, records: Sequence[Block]) -> float:
+        """The share of the records that hold some text from outside the template."""
+        return fmean(
+            not self._texts.issuperset(text for text in _texts(one.walk()) if not _is_count(text))
+            for one in spread(records, _SCORED_RECORDS)
+        )
+
+
+@dataclass
+class Verdict:
+    """`core` holds the places that most of a region's records fill."""
+
+    region: Region
+    score: float
+    core: frozenset[str]
+
+    def fits(self, record: Block) -> bool:
+        return _fits(shape(record), self.core)
+
+
+def best_regions(regions: Iterable[Region], template: Template) -> list[Verdict]:
+    """The regions that could be results, the likeliest first."""
+    promising = sorted(regions, key=_promise, reverse=True)[:_SCORED_REGIONS]
+    verdicts = (_judge(region, template) for region in promising)
+    return sorted((one for one in verdicts if one.score), key=lambda one: -one.score)
+
+
+def weight(count: float, lengths: Iterable[float]) -> float:
+    """What `count` records a page are worth, given the usual length of each of their parts."""
+    return float(count**0.8) * sum(sqrt(min(length, _LONG_TEXT)) for length in lengths)
+
+
+def surroundings(node: Node) -> float:
+    """Below 1 in the page's furniture, above 1 where the markup speaks of results."""
+    page = [*node.lineage()][-1].size
+    factor = 1.0
+    for one in node.lineage():
+        # Themes put classes such as `with-sidebar` on elements that wrap the whole page.
+        if is_furniture(one) and (one.size < 0.6 * page or one.name == "nav"):
+            return 0.1
+        if one.name == "main" or any("result" in feature.lower() for feature in one.features):
+            factor = 1.5
+    return factor
+
+
+def shape(record: Block) -> Shape:
+    """A record's texts by their place in it. Emphasis is no place: it may be a highlight."""
+    places: Shape = defaultdict(list)
+    budget = _MAX_NODES
+
+    def visit(nodes: list[Node], place: str) -> None:
+        nonlocal budget
+        line = 0
+        open_text = False
+        counts: Counter[str] = Counter()
+        for node in nodes:
+            budget -= 1
+            if budget < 0:
+                return
+            if node.name == "br":
+                line, open_text = min(line + 1, 5), False
+            elif node.name in CONTROLS:
+                places[f"{place}/control"].append("")
+            elif node.size and _is_words(node):
+                texts = places[f"{place}:{line}"]
+                texts.append((texts.pop() if open_text else "") + node.text)
+                open_text = True
+            elif node.size:
+                counts[node.name] += 1
+                visit(node.children, f"{place}/{_place(node, counts[node.name])}")
+
+    visit(record.nodes, "/a" if record.parent.is_link else "")
+    return places
+
+
+def _is_words(node: Node) -> bool:
+    emphasis = node.name in EMPHASIS or is_highlight(node)
+    return node.name == TEXT or (emphasis and all(one.name == TEXT for one in node.children))
+
+
+def _place(node: Node, number: int) -> str:
+    if node.name in CELLS:
+        return node.name + node.feature(":")
+    if node.name != "a" and (features := lasting_features(node)):
+        return node.name + min(features, key=len)
+    numbered = node.name in ("div", "span", "p", "dd", "tr") and number <= 4
+    return f"{node.name}{number}" if numbered else node.name
+
+
+def _judge(region: Region, template: Template) -> Verdict:
+    sample = spread(region.records, _SCORED_RECORDS)
+    shapes = [shape(record) for record in sample]
+    support = Counter(place for one in shapes for place in one)
+    core = frozenset(place for place, count in support.items() if count * 2 > len(sample))
+    fitting = [n for n, one in enumerate(shapes) if _fits(one, core)]
+    if len(fitting) < 2:
+        return Verdict(region, 0, core)
+    records, shapes = [sample[n] for n in fitting], [shapes[n] for n in fitting]
+    lengths = _varying(shapes, core)
+    pages = len({id(record.parent.tape) for record in region.records})
+    count = len(region.records) * len(records) / len(sample) / pages
+    # A list of lists is alike too, but most of its text is in repeats of the same places.
+    first_texts = sum(len(one[place][0]) for one in shapes for place in core if place in one)
+    covered = min(1.0, first_texts / sum(record.size for record in records) + 0.2)
+    setting = fmean(surroundings(record.parent) for record in spread(records, 6))
+    novelty = template.novelty(records)
+    score = weight(count, lengths.values()) * covered * setting * region.preference
+    score *= (len(records) / len(sample)) ** 0.5 * (0.15 + 0.85 * novelty)
+    if len(lengths) == 1:
+        score *= 0.2
+    if not _plausible(records, lengths, count, setting, novelty):
+        score = 0
+    return Verdict(region, score, core)
+
+
+def _varying(shapes: list[Shape], core: frozenset[str]) -> dict[str, float]:
+    """The mean length of the text in each place that does not say the same in most records."""
+    lengths = {}
+    for place in core:
+        texts = [one[place][0] for one in shapes if place in one]
+        distinct = {text for text in texts if any(map(str.isalnum, text))}
+        if len(distinct) > 1:
+            variety = min(1.0, 2 * len(distinct) / len(texts))
+            lengths[place] = sum(map(len, texts)) / len(shapes) * variety
+    return lengths
+
+
+def _plausible(
+    records: list[Block], lengths: dict[str, float], count: float, setting: float, novelty: float
+) -> bool:
+    """Menus, facets, forms, prose and label-and-value tables repeat too."""
+    first = records[0].parent
+    linked = [place for place in lengths if "/a/" in place or "/a:" in place]
+    announced = setting > 1 or any(map(names_a_record, first.features))
+    worded = [length for length in lengths.values() if length > 4]
+    if setting < 0.5 or not worded or _share(records, _is_form_row) > 0.5:
+        return False
+    if novelty < 0.3:
+        return len(worded) > 1 and count >= 5
+    if len(lengths) == 1 or (len(worded) == 1 and linked):
+        return (announced and worded[0] > 8) or (bool(linked) and count >= 3 and worded[0] > 14)
+    if _share(records, _is_labelled_value) > 0.6:
+        return False
+    parts = len({place.rpartition(":")[0] for place in lengths})
+    return bool(linked) or announced or (count >= 3 and (parts > 1 or len(lengths) > 2))
+
+
+def _share(records: list[Block], test: Callable[[Block], bool]) -> float:
+    return fmean(map(test, records))
+
+
+def _is_form_row(record: Block) -> bool:
+    names = {node.name for node in record.walk()}
+    return not names.isdisjoint(CONTROLS) and "a" not in names and record.size < 40
+
+
+def _is_labelled_value(record: Block) -> bool:
+    texts = [node for node in record.walk() if node.name == TEXT and node.size]
+    heading = [node.name for node in record.nodes if node.name in CELLS] == ["th", "td"]
+    colon = bool(texts) and texts[0].words.rstrip().endswith(":")
+    return (heading or (colon and not any(map(str.isdigit, texts[0].words)))) and len(texts) <= 4
+
+
+def _fits(record: Shape, core: frozenset[str]) -> bool:
+    return len(core & record.keys()) * 2 > len(core)
+
+
+def _promise(region: Region) -> float:
+    """A cheap bound on the score, which spares the close look at most regions."""
+    sample = spread(region.records, 8)
+    return weight(len(region.records), [fmean(one.size for one in sample)]) * (
+        1 + min(3.0, fmean(one.size for one in sample) / 60)
+    )
+
+
+def _texts(nodes: Iterable[Node]) -> Iterable[str]:
+    return (node.words.strip() for node in nodes if node.name == TEXT and node.size)
+
+
+def _is_count(text: str) -> bool:
+    """A facet keeps its words from query to query, and changes its numbers."""
+    return len(text) < 9 and text[0] in "([" and text.strip("()[] ,.").replace(",", "").isdigit()

@@ -1,0 +1,195 @@
+"""Every set of like elements, and every way to part a list of siblings, that could be the records."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from smartcrawler_extractors.discovery.fields import Cut, Path
+from smartcrawler_extractors.discovery.markup import (
+    EMPHASIS,
+    HEADINGS,
+    lasting_features,
+    names_a_record,
+)
+from smartcrawler_extractors.discovery.nodes import TEXT, Block, Node
+from smartcrawler_extractors.patterns import OWN_END, Selector, content, siblings, start_tag
+from smartcrawler_extractors.tape import ANCESTORS
+from smartcrawler_extractors.transducer import Delimiters
+from smartcrawler_extractors.tree import Step
+
+_NEVER_RECORDS = EMPHASIS | {TEXT, "html", "body", "thead", "tfoot", "th", "label", "pre"}
+_RUN_STARTERS = HEADINGS | {"dt", "a", "b", "strong", "img"}
+_MAX_FEATURES = 4
+_MAX_RUN = 40
+
+
+@dataclass(eq=False)
+class Region:
+    """Candidate records. `cuts` lead from the page to each one, and `path` is its own."""
+
+    records: list[Block]
+    cuts: tuple[Cut, ...]
+    path: Path
+    preference: float = 1.0
+
+
+class _Site(NamedTuple):
+    """Where an element stands, in terms that last from page to page: its step and those above."""
+
+    steps: tuple[Step, ...]
+    depth: int
+
+
+def candidate_regions(pages: Sequence[Node]) -> Iterator[Region]:
+    placed: dict[_Site, list[Node]] = defaultdict(list)
+    classed: dict[Step, list[Node]] = defaultdict(list)
+    for page in pages:
+        for node in page.walk():
+            if node.size and node.name != TEXT:
+                placed[site_of(node)].append(node)
+                for feature in _classes(node):
+                    classed[Step(node.name, (feature,))].append(node)
+    parents: dict[_Site, list[Node]] = defaultdict(list)
+    for site, nodes in placed.items():
+        if site.steps[0].name not in _NEVER_RECORDS:
+            yield from _elements_at(site, nodes)
+        for node in nodes:
+            if len(node.children) >= 4:
+                parents[site_of(node, own=True)].append(node)
+    for step, nodes in classed.items():
+        if step.name not in _NEVER_RECORDS and len({node.depth for node in nodes}) > 1:
+            nodes = _outermost(nodes)
+            if _recur(nodes, step):
+                yield _elements(nodes, Selector((step,)), 0.95)
+    for site, nodes in parents.items():
+        yield from _started_runs(site, nodes)
+        yield from _separated_runs(site, nodes)
+
+
+def site_of(node: Node, *, own: bool = False) -> _Site:
+    """Tag names all the way, and one class or id: the nearest above it or, with `own`, its own."""
+    steps: list[Step] = []
+    anchored = False
+    for one in node.lineage():
+        features: tuple[str, ...] = ()
+        if not anchored and (own or steps) and one.name not in ("body", "html"):
+            lasting = sorted(lasting_features(one), key=lambda f: (f[0] != "#", len(f)))
+            features, anchored = tuple(lasting[:1]), bool(lasting)
+        steps.append(Step(one.name, features))
+        if len(steps) == ANCESTORS:
+            break
+    return _Site(tuple(steps), node.depth)
+
+
+def _classes(node: Node) -> list[str]:
+    features = [one for one in lasting_features(node) if one[0] != "#"]
+    return sorted(features, key=lambda one: (not names_a_record(one), len(one)))[:_MAX_FEATURES]
+
+
+def _elements_at(site: _Site, nodes: list[Node]) -> Iterator[Region]:
+    step = site.steps[0]
+    if _recur(nodes, step):
+        yield _elements(nodes, Selector(site.steps, depth=site.depth), 1.0)
+    by_class: dict[str, list[Node]] = defaultdict(list)
+    for node in nodes:
+        for feature in _classes(node):
+            by_class[feature].append(node)
+    seen = set()
+    for feature, members in by_class.items():
+        classed = Step(step.name, (feature,))
+        if tuple(members) not in seen and _recur(members, classed):
+            seen.add(tuple(members))
+            # A class that all the rows of a sample share may still be one that follows their values.
+            telling = names_a_record(feature) or step.name not in ("tr", "li")
+            selector = Selector((classed, *site.steps[1:]), depth=site.depth)
+            yield _elements(members, selector, 1.02 if telling else 0.98)
+
+
+def _recur(nodes: list[Node], step: Step) -> bool:
+    """Twice on a page, or once a page in markup that is made for lists."""
+    listed = step.name in ("li", "article") or any(map(names_a_record, step.features))
+    return len(nodes) > (1 if listed else len({id(node.tape) for node in nodes}))
+
+
+def _outermost(nodes: list[Node]) -> list[Node]:
+    kept: list[Node] = []
+    for node in nodes:
+        if not kept or node.tape is not kept[-1].tape or node.outer.start >= kept[-1].outer.end:
+            kept.append(node)
+    return kept
+
+
+def _elements(nodes: list[Node], selector: Selector, preference: float) -> Region:
+    cut = Cut(content(selector), repeated=True)
+    path = Path(selector.steps[:1], selector.depth)
+    return Region([Block.inside(node) for node in nodes], (cut,), path, preference)
+
+
+def _started_runs(site: _Site, parents: list[Node]) -> Iterator[Region]:
+    """Records of several siblings, the first of which is of a kind of its own: `dt`, `h3`."""
+    counts: Counter[Step] = Counter()
+    for node in (node for parent in parents for node in parent.elements):
+        counts.update(Step(node.name, (feature,)) for feature in _classes(node)[:1])
+        counts[Step(node.name)] += 1
+    for step, count in counts.most_common(8):
+        if count <= len(parents) or step.name in ("br", "hr", "td", "th", "dd"):
+            continue
+        records = [run for parent in parents for run in _runs_from(step, parent)]
+        if sum(sum(bool(n.size) for n in one.nodes) > 1 for one in records) * 2 > len(records):
+            first = Selector((step, *site.steps), depth=site.depth + 1)
+            path = Path(site.steps[:1], site.depth, counted=True)
+            preference = 0.97 if step.name in _RUN_STARTERS else 0.9
+            yield Region(records, (Cut(siblings(first), repeated=True),), path, preference)
+
+
+def _runs_from(step: Step, parent: Node) -> Iterator[Block]:
+    starts = [
+        node.index
+        for node in parent.children
+        if node.name == step.name and all(one in node.features for one in step.features)
+    ]
+    for start, end in zip(starts, [*starts[1:], len(parent.children)], strict=False):
+        yield Block.run(parent, parent.children[start : min(end, start + _MAX_RUN)])
+
+
+def _separated_runs(site: _Site, parents: list[Node]) -> Iterator[Region]:
+    """Records between rules, between blank lines, or one to a line."""
+    breaks = Counter(node.name for parent in parents for node in parent.children)
+    rule, line = (
+        start_tag(Selector((Step(name), site.steps[0]), depth=site.depth + 1)) + "</[^>]*> ?"
+        for name in ("hr", "br")
+    )
+    separators = {
+        0: f"{rule}(?:{line})*",
+        2: f"(?:{rule}|{line}{line})(?:{line}|{rule})*",
+        1: f"(?:{line}|{rule})+",
+    }
+    for lines, separator in separators.items():
+        if breaks["br" if lines else "hr"] < 2:
+            continue
+        records = [run for parent in parents for run in _runs_between(parent, lines)]
+        if len(records) >= 3 * len(parents):
+            whole = Cut(content(Selector(site.steps, depth=site.depth)), repeated=True)
+            each = Cut(Delimiters(f"^(?:{separator})?|{separator}", f"{separator}|{OWN_END}"), True)
+            yield Region(
+                records, (whole, each), Path(site.steps[:1], site.depth, counted=True), 0.9
+            )
+
+
+def _runs_between(parent: Node, lines: int) -> Iterator[Block]:
+    """Parts the children at each rule and, unless `lines` is 0, at that many line breaks."""
+    run: list[Node] = []
+    gap: list[Node] = []
+    for node in parent.children:
+        if node.name in ("br", "hr") or (node.name == TEXT and not node.size):
+            gap.append(node)
+            continue
+        names = [one.name for one in gap]
+        if run and ("hr" in names or 0 < lines <= names.count("br")):
+            yield Block.run(parent, run)
+            run = []
+        run += [*gap, node] if run else [node]
+        gap = []
+    if run:
+        yield Block.run(parent, run)
