@@ -1,0 +1,1 @@
+"""A simulated web, and the crawl of it that compares SmartCrawler with a best-first crawler."""
