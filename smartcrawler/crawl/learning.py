@@ -16,7 +16,7 @@ from smartcrawler.learn.nbsvm import Kind
 from smartcrawler.learn.topic import Topic
 from smartcrawler.locate.site_classifier import SiteClassifier
 from smartcrawler.locate.site_training import Example, train
-from smartcrawler.page.parse import parse_html
+from smartcrawler.page.parse import PageError, parse_html
 from smartcrawler.store.crawls import CrawlRow
 
 FORMAT = "smartcrawler-learnt"
@@ -32,7 +32,7 @@ class TopicClassifier:
 
     def relevance(self, html: str) -> float:
         """From 0 to 1."""
-        return self.classifier.relevance(_digest(self.topic, html)) if self.classifier else 1.0
+        return self.classifier.relevance(digest_of(self.topic, html)) if self.classifier else 1.0
 
     def is_relevant(self, html: str) -> bool:
         return self.relevance(html) >= 0.5
@@ -49,7 +49,7 @@ def train_site_classifier(
     if isinstance(relevant, str) or isinstance(irrelevant, str):
         raise InputError("give the examples as a list of pages, even if there is only one")
     examples = [
-        Example(_digest(topic, html), label, by_user=True)
+        Example(digest_of(topic, html), label, by_user=True)
         for label, pages in ((True, relevant), (False, irrelevant))
         for html in pages
     ]
@@ -58,8 +58,12 @@ def train_site_classifier(
     return TopicClassifier(topic, train(topic, examples, classifier) if topic or examples else None)
 
 
-def _digest(topic: Topic, html: str) -> Digest:
-    page = parse_html(html, "http://page.invalid/")
+def digest_of(topic: Topic, html: str) -> Digest:
+    """What cannot be read as a page says nothing, and so is about no topic."""
+    try:
+        page = parse_html(html, "http://page.invalid/")
+    except PageError:
+        return Digest(0.0, {})
     return Digest.of(topic, page.title, page.text)
 
 
