@@ -4,7 +4,7 @@ import time
 from collections.abc import Mapping
 
 from smartcrawler.domain import Request, Response
-from smartcrawler.fetch.errors import RenderError
+from smartcrawler.fetch.errors import FetchError, RenderError
 from smartcrawler.fetch.recent import Recent
 from smartcrawler.fetch.visitor import Visitor
 from smartcrawler.urls import path_of
@@ -41,6 +41,7 @@ class Supply:
         self.in_flight = 0
         self._earlier = earlier
         self._assets = assets
+        self._failed: dict[str, FetchError] = {}
         self._left = dict(MAX_REQUESTS)
 
     async def page(self, request: Request) -> Response:
@@ -50,8 +51,14 @@ class Supply:
         """A script or a style sheet, which may come from outside the scope."""
         if held := self._assets.get(site, request.url):
             return held
+        if request.url in self._failed:  # Chromium asks again when its early request fails
+            raise self._failed[request.url]
         visitor = self.visitor.beyond_scope()
-        response = await self._fetch("asset", visitor, request, {"accept": "*/*"})
+        try:
+            response = await self._fetch("asset", visitor, request, {"accept": "*/*"})
+        except FetchError as error:
+            self._failed[request.url] = error
+            raise
         is_file = path_of(request.url).endswith((".js", ".mjs", ".css"))
         is_lasting = is_file or "no-store" not in response.headers.get("cache-control", "")
         if is_lasting and (response.ok or response.status in (403, 404, 410)):
