@@ -1,22 +1,38 @@
 """Records from web pages, by transducers that are learnt from a few examples or from none."""
 
+from smartcrawler_extractors.annotation.files import read_examples
+from smartcrawler_extractors.annotation.offsets import from_inline_tags, from_offsets
+from smartcrawler_extractors.annotation.xpaths import from_xpaths
+from smartcrawler_extractors.discovery import NoRecordsError, discover
 from smartcrawler_extractors.errors import (
     ExampleError,
+    ExampleWarning,
     ExtractionError,
     LearningError,
     PageLimitError,
     PageMismatchError,
     WrapperFileError,
 )
+from smartcrawler_extractors.evaluation import evaluate
+from smartcrawler_extractors.learning import learn
 from smartcrawler_extractors.wrapper import Record, Wrapper
 
 __all__ = [
     "ExampleError",
+    "ExampleWarning",
     "ExtractionError",
     "LearningError",
+    "NoRecordsError",
     "PageLimitError",
     "PageMismatchError",
     "Record",
     "Wrapper",
     "WrapperFileError",
+    "discover",
+    "evaluate",
+    "from_inline_tags",
+    "from_offsets",
+    "from_xpaths",
+    "learn",
+    "read_examples",
 ]

@@ -23,3 +23,7 @@ class WrapperFileError(ExtractionError):
 
 class PageMismatchError(ExtractionError):
     """A page does not fit the wrapper that was run on it."""
+
+
+class ExampleWarning(UserWarning):
+    """A wrapper was learnt, but it does not reproduce every example."""

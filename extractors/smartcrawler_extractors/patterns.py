@@ -25,8 +25,19 @@ from smartcrawler_extractors.tree import Step
 ATTRIBUTES = "(?:<@[^>]+>[^<]*<@>)*"
 MARKUP = "(?:<@[^>]+>[^<]*<@>|<[^@][^>]*>)"
 GAP = f"(?: |{MARKUP})*"  # Anything that a reader does not see.
+# Steps over whole tags and entities, so that the text which ends a value is never found in one.
+ANY_TEXT = rf"(?:[^<&]|&\w+;|{MARKUP})*?"
 OWN_END = f"</{DEPTH} |$"  # The end of the element in which the slot began.
 EVERYTHING = Delimiters("", "$")
+TEXT_START = r"(?:^|[\d@]>|</[^>]*>)"
+IN_TEXT = f"{TEXT_START}[^<]*?"  # What follows this is text, and not part of a tag or attribute.
+LINE_BREAK = (
+    r"<(?:/\d+ )?(?:br|hr|p|div|li|ul|ol|dl|dt|dd|td|th|tr|table|h[1-6]|section|article|header"
+    r"|footer|blockquote|pre|center|form)(?: [^>]*)?>"
+)
+# Far quicker to compile than the Unicode class of letters.
+LETTER = r"[A-Za-z\x{c0}-\x{1fff}\x{3040}-\x{d7ff}]"
+ANY_HEADER = "^"  # As a feature: the cell has a header, so it is not in the top row.
 
 _FEATURE_ORDER = ".#~@:^"
 _SPECIAL = re.compile(r"[\\.^$*+?()\[\]{}|]")
@@ -85,4 +96,11 @@ def siblings(first: Selector) -> Delimiters:
 def _step(step: Step) -> str:
     features = sorted(step.features, key=lambda one: (_FEATURE_ORDER.index(one[0]), one))
     name = step.name or "[^/@ >]+"
-    return f"{name} " + "".join(f"[^/>]*{quote(feature)} " for feature in features)
+    return f"{name} " + "".join(f"[^/>]*{_feature(feature)} " for feature in features)
+
+
+def _feature(feature: str) -> str:
+    if feature == ANY_HEADER:
+        return r"\^[^ ]+"
+    # Punctuation around a header, such as the arrow of a sorted column, comes and goes.
+    return rf"\^_*{feature[1:].strip('_')}_*" if feature[0] == "^" else quote(feature)

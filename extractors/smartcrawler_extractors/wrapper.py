@@ -11,11 +11,13 @@ from typing import Any
 
 from ada_url import join_url
 
-from smartcrawler_extractors.errors import WrapperFileError
+from smartcrawler_extractors.diagnosis import describe_page
+from smartcrawler_extractors.diagram import draw
+from smartcrawler_extractors.errors import PageMismatchError, WrapperFileError
 from smartcrawler_extractors.runtime import Slot, run
 from smartcrawler_extractors.tape import Span, Tape
 from smartcrawler_extractors.transducer import Transducer
-from smartcrawler_extractors.wrapper_file import members, read_transducer, write_transducer
+from smartcrawler_extractors.wrapper_file import member, members, read_transducer, write_transducer
 
 FORMAT = "smartcrawler-wrapper"
 VERSION = 1
@@ -25,8 +27,9 @@ Record = dict[str, list[str]]
 
 @dataclass(frozen=True)
 class Wrapper:
-    """`link_fields` hold addresses. A record that lacks one of `required` is dropped.
+    """`link_fields` hold addresses.
 
+    A record is dropped if it lacks one of `required`, or has fewer than `min_fields` fields.
     A value found outside any record, such as a heading, belongs to the records that follow it.
     """
 
@@ -34,6 +37,7 @@ class Wrapper:
     fields: tuple[str, ...]
     link_fields: tuple[str, ...] = ()
     required: tuple[str, ...] = ()
+    min_fields: int = 1
 
     def extract(self, html: str | Tape, url: str | None = None) -> list[Record]:
         """A page's records, missing fields left out. Given its `url`, links are made absolute."""
@@ -47,9 +51,31 @@ class Wrapper:
                     if base and state.label in self.link_fields:
                         text = _absolute(base, text)
                     record.setdefault(state.label, []).append(text)
-            if record and all(name in record for name in self.required):
+            if len(record) >= self.min_fields and all(name in record for name in self.required):
                 records.append({name: record[name] for name in self.fields if name in record})
         return records
+
+    def check(self, html: str | Tape) -> None:
+        """Raise `PageMismatchError`, with the likely cause, if a page gives no record."""
+        tape = html if isinstance(html, Tape) else Tape(html)
+        if self.extract(tape):
+            return
+        slots = [slot for record in _slots_by_record(self.transducers, tape) for slot in record]
+        found = {slot.state.label for slot in slots if tape.text(slot.span)}
+        missing = ", ".join(repr(name) for name in self.fields if name not in found)
+        if not found:
+            cause = "nothing on it has the markup of a record, so it has none or the site changed"
+        elif missing:
+            cause = f"its records lack {missing}, so the site may have changed"
+        else:
+            cause = "none of its records has enough of the fields"
+        raise PageMismatchError(
+            f"the page does not fit the wrapper: {describe_page(tape) or cause}"
+        )
+
+    def diagram(self) -> str:
+        """The states and transitions, as text to read."""
+        return draw(self.transducers)
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -58,6 +84,7 @@ class Wrapper:
             "fields": list(self.fields),
             "link_fields": list(self.link_fields),
             "required": list(self.required),
+            "min_fields": self.min_fields,
             "transducers": [write_transducer(transducer) for transducer in self.transducers],
         }
 
@@ -75,6 +102,7 @@ class Wrapper:
             members(data, "fields", str),
             members(data, "link_fields", str),
             members(data, "required", str),
+            max(1, member(data, "min_fields", int)),
         )
 
     def save(self, path: str | PathLike[str]) -> None:
@@ -96,14 +124,14 @@ class Wrapper:
 def _slots_by_record(transducers: Iterable[Transducer], tape: Tape) -> list[list[Slot]]:
     records: list[Slot] = []
     headings: dict[str, list[Slot]] = {}
-    for slot in _slots(transducers, tape, Span(0, len(tape.data)), in_record=False):
+    for slot in find_slots(transducers, tape, Span(0, len(tape.data)), in_record=False):
         if slot.state.record:
             records.append(slot)
         else:
             headings.setdefault(slot.state.label, []).append(slot)
     found = []
     for state, span in records:
-        if values := _slots(state.nested, tape, span, in_record=True):
+        if values := find_slots(state.nested, tape, span):
             for slots in headings.values():
                 above = bisect_right(slots, span.start, key=lambda slot: slot.span.start)
                 if above and any(tape.text(value.span) for value in values):
@@ -112,15 +140,15 @@ def _slots_by_record(transducers: Iterable[Transducer], tape: Tape) -> list[list
     return found
 
 
-def _slots(
-    transducers: Iterable[Transducer], tape: Tape, region: Span, *, in_record: bool
+def find_slots(
+    transducers: Iterable[Transducer], tape: Tape, region: Span, *, in_record: bool = True
 ) -> list[Slot]:
-    """The values and outermost records of a region, in page order."""
+    """The values in a region, in page order. Outside a record, its records too, unread."""
     found = []
     for transducer in transducers:
         for slot in run(transducer, tape, region):
             if slot.state.nested and (in_record or not slot.state.record):
-                found += _slots(slot.state.nested, tape, slot.span, in_record=in_record)
+                found += find_slots(slot.state.nested, tape, slot.span, in_record=in_record)
             else:
                 found.append(slot)
     return sorted(found, key=lambda slot: slot.span)

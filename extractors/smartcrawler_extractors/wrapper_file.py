@@ -50,27 +50,27 @@ def read_transducer(data: object, nesting: int = 0) -> Transducer:
         raise _damaged(f"its transducers are nested more than {_MAX_NESTING} deep")
     states = tuple(
         State(
-            _member(state, "label", str),
+            member(state, "label", str),
             tuple(read_transducer(one, nesting + 1) for one in members(state, "nested", dict)),
-            _member(state, "record", bool),
+            member(state, "record", bool),
         )
         for state in members(data, "states", dict)
     )
     transitions = tuple(_transition(one, len(states)) for one in members(data, "transitions", dict))
-    heuristic = _member(data, "disambiguation", str)
+    heuristic = member(data, "disambiguation", str)
     if heuristic not in tuple(Disambiguation):
         raise _damaged(f"{heuristic!r} is not a disambiguation heuristic")
     return Transducer(states, transitions, Disambiguation(heuristic))
 
 
 def members(data: object, key: str, kind: type[_Kind]) -> tuple[_Kind, ...]:
-    values = _member(data, key, list)
+    values = member(data, key, list)
     if not all(isinstance(value, kind) for value in values):
         raise _damaged(f"{key!r} holds a value of the wrong type")
     return tuple(values)
 
 
-def _member(data: object, key: str, kind: type[_Kind]) -> _Kind:
+def member(data: object, key: str, kind: type[_Kind]) -> _Kind:
     value = data.get(key) if isinstance(data, dict) else None
     if not isinstance(value, kind):
         raise _damaged(f"{key!r} is missing or of the wrong type")
@@ -80,7 +80,7 @@ def _member(data: object, key: str, kind: type[_Kind]) -> _Kind:
 def _transition(data: dict[str, Any], states: int) -> Transition:
     source = INITIAL if data.get("from") == "initial" else _state(data, "from", states)
     target = FINAL if data.get("to") == "final" else _state(data, "to", states)
-    l1, r1, l2, r2 = (_member(data, part, str) for part in _PARTS)
+    l1, r1, l2, r2 = (member(data, part, str) for part in _PARTS)
     try:
         for pattern in (l1, r1, l2, r2):
             compile_pair(pattern, "")
@@ -88,11 +88,11 @@ def _transition(data: dict[str, Any], states: int) -> Transition:
         compile_pair(l2, r2)
     except (re2.error, UnicodeError) as error:
         raise _damaged(f"a condition is not a valid regular expression ({error})") from error
-    return Transition(source, Condition(l1, r1, l2, r2), target, _member(data, "weight", int))
+    return Transition(source, Condition(l1, r1, l2, r2), target, member(data, "weight", int))
 
 
 def _state(data: object, key: str, states: int) -> int:
-    index = _member(data, key, int)
+    index = member(data, key, int)
     if not 0 <= index < states:
         raise _damaged(f"a transition names state {index}, which does not exist")
     return index

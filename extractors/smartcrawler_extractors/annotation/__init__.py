@@ -1,0 +1,1 @@
+"""Every form of example, turned into marked spans on a tape."""

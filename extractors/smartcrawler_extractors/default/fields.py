@@ -1,0 +1,145 @@
+"""Chooses, for one field, the rules that reproduce its example values."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import cache
+
+from smartcrawler_extractors.annotation.search import comparable
+from smartcrawler_extractors.default.proposals import Region, propose
+from smartcrawler_extractors.default.rule import Rule, cheapest_first, first_of
+from smartcrawler_extractors.transducer import State, Transducer
+from smartcrawler_extractors.wrapper import find_slots
+
+# These bound the work, so that learning ends in seconds and gives the same wrapper every time.
+_SEEDS = 3
+_SAMPLE = 30
+_MAX_RULES_TRIED = 600
+_MAX_ALTERNATIVES = 4
+_FALLBACKS = 2
+_COST_MARGIN = 2.0
+_MAX_FALLBACK_COST = 3.0
+
+_Rules = tuple[Rule, ...]
+
+
+class FieldLearner:
+    """`others` are the slots of records that were not given as examples."""
+
+    def __init__(
+        self, field: str, examples: list[Region], others: list[Region], *, is_link: bool
+    ) -> None:
+        self._field, self._is_link = field, is_link
+        self._examples = examples
+        self._others = _spread(others, _SAMPLE)
+        self._transducer: Callable[[_Rules], Transducer] = cache(
+            lambda rules: first_of(rules, State(field))
+        )
+        self._read = cache(self._values)
+        self._wanted = {
+            region: Counter(comparable(mark.text) for mark in region.record.get(field, ()))
+            for region in examples
+        }
+
+    def learn(self, *, plural: bool) -> Transducer | None:
+        """Start with the best single rule, and add alternatives for the examples that it misses."""
+        rules: _Rules = ()
+        for _ in range(_MAX_ALTERNATIVES):
+            wrong = [region for region in self._examples if self._errors(rules, [region])]
+            better = self._improve(rules, wrong) if wrong else None
+            if not better or self._errors(better, self._examples) >= self._errors(rules, wrong):
+                break
+            rules = better
+        if rules and (plural or self._repeats_elsewhere(rules[0])):
+            repeating = tuple(rule.repeating() for rule in rules)
+            if self._errors(repeating, self._examples) <= self._errors(rules, self._examples):
+                rules = repeating
+        return self._transducer(rules) if rules else None
+
+    def _improve(self, rules: _Rules, wrong: list[Region]) -> _Rules | None:
+        seeds = [region for region in wrong if self._field in region.record]
+        seeds = _spread(seeds, _SEEDS) or [r for r in self._examples if self._wanted[r]][:_SEEDS]
+        sample = [*seeds, *_spread(wrong, _SAMPLE), *_spread(self._examples, _SAMPLE)]
+        sample = list(dict.fromkeys(sample))
+        proposed = [r for one in seeds for r in propose(one, self._field, is_link=self._is_link)]
+        if any(wanted.total() > 1 for wanted in self._wanted.values()):
+            proposed += [rule.repeating().dearer(-0.01) for rule in proposed]
+        fewest = sum(self._wanted[region].total() for region in sample) * 3
+        best: list[tuple[float, _Rules]] = []
+        for rule in cheapest_first(proposed)[:_MAX_RULES_TRIED]:
+            if not fewest and rule.cost > min(cost for cost, _ in best) + _COST_MARGIN:
+                break
+            if not any(self._read((rule,), seed) & self._wanted[seed] for seed in seeds):
+                continue
+            for option in dict.fromkeys([(rule,), (*rules, rule), (rule, *rules)]):
+                errors = self._errors(option, sample, give_up=fewest)
+                if errors < fewest:
+                    fewest, best = errors, []
+                if errors == fewest:
+                    best.append((rule.cost + len(option) + self._doubt(rule, seeds), option))
+        ranked = [option for _, option in sorted(best, key=lambda one: one[0])]
+        return self._with_fallbacks(ranked, seeds) if ranked else None
+
+    def _with_fallbacks(self, ranked: list[_Rules], seeds: list[Region]) -> _Rules:
+        """Add equally right rules with other anchors, for pages on which the first has none."""
+        chosen = ranked[0]
+        limit = len(chosen) + _FALLBACKS
+        for rule, *more in ranked[1:]:
+            if (
+                not more
+                and len(chosen) < limit
+                and rule.cost <= _MAX_FALLBACK_COST
+                and rule.anchor not in (None, *(other.anchor for other in chosen))
+                and not self._is_ambiguous(rule, seeds)
+                and not self._adds_values(chosen, rule)
+            ):
+                chosen = (*chosen, rule)
+        return chosen
+
+    def _adds_values(self, rules: _Rules, fallback: Rule) -> bool:
+        return any(
+            self._read((fallback,), region) and not self._read(rules, region)
+            for region in self._others
+        )
+
+    def _doubt(self, rule: Rule, seeds: list[Region]) -> float:
+        """What the page itself holds against a rule that reproduces the examples."""
+        doubt = 1.5 * self._is_ambiguous(rule, seeds)
+        if self._others:
+            share = sum(bool(self._read((rule,), one)) for one in self._others) / len(self._others)
+            doubt += 1.5 * (1 - share) + 2 * (share < 0.1 and len(self._others) > 1)
+        return doubt
+
+    def _is_ambiguous(self, rule: Rule, seeds: list[Region]) -> bool:
+        """It is right only because the value happens to be the first of several matches."""
+        return any(
+            self._read((rule.repeating(),), seed).keys() - self._read((rule,), seed).keys()
+            for seed in seeds
+        )
+
+    def _repeats_elsewhere(self, rule: Rule) -> bool:
+        """The example row has one author, say, but other rows have several."""
+        return rule.anchor is not None and self._is_ambiguous(rule, self._others)
+
+    def _errors(self, rules: _Rules, regions: list[Region], give_up: int | None = None) -> int:
+        """A missed value counts double: the user may have listed only some of a field's values."""
+        errors = 0
+        for region in regions:
+            found, wanted = self._read(rules, region), self._wanted[region]
+            if found != wanted:
+                errors += 2 * (wanted - found).total() + (found - wanted).total()
+                if give_up is not None and errors > give_up:
+                    break
+        return errors
+
+    def _values(self, rules: _Rules, region: Region) -> Counter[str]:
+        if not rules:
+            return Counter()
+        tape = region.page.tape
+        slots = find_slots([self._transducer(rules)], tape, region.span)
+        return Counter(filter(None, (comparable(tape.text(slot.span)) for slot in slots)))
+
+
+def _spread(regions: Sequence[Region], count: int) -> list[Region]:
+    if len(regions) <= count:
+        return list(regions)
+    return [regions[index * (len(regions) - 1) // (count - 1)] for index in range(count)]
