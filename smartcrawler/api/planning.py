@@ -1,0 +1,75 @@
+"""From what a user asks for to one run of a crawl: a new one, or the directory's, carried on."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from smartcrawler.crawl.instructions import Instructions
+from smartcrawler.crawl.progress import Progress, log
+from smartcrawler.crawl.seeds import read_seeds, read_topic
+from smartcrawler.crawl.start import run_crawl
+from smartcrawler.errors import InputError, SmartCrawlerError
+from smartcrawler.settings import Settings
+from smartcrawler.store.last_run import as_last_run, remember
+from smartcrawler.store.listing_status import why_nothing_was_reached
+from smartcrawler.store.snapshot import NoCrawlError, open_snapshot
+from smartcrawler.urls import Scope
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    settings: Settings
+    seeds: list[str]
+    keywords: list[str]
+    instructions: Instructions
+
+    async def run(self, progress: Progress | None = None) -> str:
+        remember(self.settings)
+        return await run_crawl(
+            self.settings, self.seeds, self.keywords, progress, self.instructions
+        )
+
+    def check_outcome(self) -> None:
+        with open_snapshot(self.settings) as snapshot:
+            if cause := why_nothing_was_reached(snapshot):
+                raise SmartCrawlerError(f"no seed could be crawled: {cause}")
+
+
+def plan_crawl(
+    settings: Settings,
+    urls: Sequence[str],
+    seed_file: Path | None,
+    topic_text: str | None,
+    instructions: Instructions,
+) -> Plan:
+    """Everything that can be refused without the network is refused here, before any write."""
+    given, topic = read_seeds(urls, seed_file), read_topic(topic_text)
+    for problem in given.problems:
+        log.warning("%s", problem)
+    seeds, known = given.urls, _stored_keywords(settings)
+    if known is None:
+        seeds = seeds or topic.seeds
+        can_search = settings.mediawiki_url or settings.searxng_url or settings.brave_key
+        if not seeds and not (topic.keywords and can_search):
+            raise InputError(
+                f"there is no crawl in {settings.dir} to resume: give a URL or --seeds FILE, "
+                "or a --topic with a search service such as --searxng-url"
+            )
+    elif topic.keywords and set(topic.keywords) != set(known):
+        was = f"the topic {', '.join(known)!r}" if known else "no topic"
+        raise InputError(f"the crawl in {settings.dir} has {was}: use another --dir for a new one")
+    elif not seeds:
+        settings = as_last_run(settings)
+        within = f", within {', '.join(settings.scope)}" if settings.scope else ""
+        log.info("resuming the crawl in %s%s", settings.dir, within)
+    if seeds and not any(map(Scope(settings.scope).allows, seeds)):
+        raise InputError(f"no seed is inside --scope {', '.join(settings.scope)}")
+    return Plan(settings, seeds, topic.keywords if known is None else known, instructions)
+
+
+def _stored_keywords(settings: Settings) -> list[str] | None:
+    try:
+        with open_snapshot(settings) as snapshot:
+            return snapshot.crawl.keywords or []
+    except NoCrawlError:
+        return None

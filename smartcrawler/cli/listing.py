@@ -1,0 +1,169 @@
+"""`status`, `sites`, `forms` and `records`: reading a crawl, even while it runs."""
+
+from collections.abc import Callable, Iterator
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from smartcrawler.cli.options import Config, Db, Dir, Output, OutputFormat
+from smartcrawler.domain import Json
+from smartcrawler.report.output import Format, chosen_format, text_output
+
+if TYPE_CHECKING:
+    from rich.table import Table
+
+TABLE_ROWS = 100
+
+Limit = Annotated[int | None, typer.Option("--limit", "-n", min=1, help="At most this many rows.")]
+Sites = Annotated[
+    list[str] | None,
+    typer.Option("--site", metavar="SITE", help="Only this host, or this URL's. Repeatable."),
+]
+NoSeeds = Annotated[bool, typer.Option("--no-seeds", help="Leave out the sites that you gave.")]
+
+
+def status(
+    directory: Dir = None,
+    kind: OutputFormat = None,
+    output: Output = None,
+    db: Db = None,
+    config: Config = None,
+) -> None:
+    """Show how far a crawl has come, and what needs you."""
+    from smartcrawler.report.exports import export
+    from smartcrawler.report.summary import print_summary
+    from smartcrawler.report.tables import console_on
+    from smartcrawler.settings import load_settings
+    from smartcrawler.store.listing_status import crawl_status
+    from smartcrawler.store.snapshot import open_snapshot
+
+    kind = chosen_format(kind, output)
+    with open_snapshot(load_settings(config, dir=directory, db=db)) as snapshot:
+        if kind is Format.TABLE:
+            with text_output(output) as stream:
+                print_summary(console_on(stream), snapshot)
+        else:
+            totals = crawl_status(snapshot)
+            export("status", lambda: iter([totals]), kind, output)
+
+
+def sites(
+    directory: Dir = None,
+    kind: OutputFormat = None,
+    output: Output = None,
+    no_seeds: NoSeeds = False,
+    everything: Annotated[
+        bool, typer.Option("--all", help="Add the sites that were linked to but never asked.")
+    ] = False,
+    limit: Limit = None,
+    db: Db = None,
+    config: Config = None,
+) -> None:
+    """List the sites, best first."""
+    from smartcrawler.report.tables import sites_table
+    from smartcrawler.settings import load_settings
+    from smartcrawler.store.listing_sites import ranked_sites
+    from smartcrawler.store.snapshot import open_snapshot
+
+    with open_snapshot(load_settings(config, dir=directory, db=db)) as snapshot:
+
+        def rows() -> Iterator[Json]:
+            return ranked_sites(snapshot, seeds=not no_seeds, candidates=everything)
+
+        _show("sites", rows, sites_table, limit, kind, output)
+
+
+def forms(
+    directory: Dir = None,
+    kind: OutputFormat = None,
+    output: Output = None,
+    site: Sites = None,
+    no_seeds: NoSeeds = False,
+    searchable: Annotated[
+        bool, typer.Option("--searchable", help="Only the safe searches on the topic.")
+    ] = False,
+    limit: Limit = None,
+    db: Db = None,
+    config: Config = None,
+) -> None:
+    """List the forms, with the verdict on each and its coverage."""
+    from smartcrawler.report.tables import forms_table
+    from smartcrawler.settings import load_settings
+    from smartcrawler.store.listing_forms import listed_forms
+    from smartcrawler.store.snapshot import open_snapshot
+
+    with open_snapshot(load_settings(config, dir=directory, db=db)) as snapshot:
+
+        def rows() -> Iterator[Json]:
+            return listed_forms(snapshot, site or (), seeds=not no_seeds, searches_only=searchable)
+
+        _show("forms", rows, forms_table, limit, kind, output)
+
+
+def records(
+    directory: Dir = None,
+    kind: OutputFormat = None,
+    output: Output = None,
+    site: Sites = None,
+    search: Annotated[
+        str | None,
+        typer.Option(metavar="WORDS", help='Only records with all these words or "phrases".'),
+    ] = None,
+    merge: Annotated[
+        bool, typer.Option("--merge", help="One table across sites, with matching columns joined.")
+    ] = False,
+    changes: Annotated[
+        bool, typer.Option("--changes", help="What the last refresh found new, changed or gone.")
+    ] = False,
+    limit: Limit = None,
+    db: Db = None,
+    config: Config = None,
+) -> None:
+    """Show or export the records."""
+    from smartcrawler.report.exports import export
+    from smartcrawler.report.record_views import print_record_tables, selected_records
+    from smartcrawler.report.tables import console_on
+    from smartcrawler.settings import load_settings
+    from smartcrawler.store.listing_records import Selection
+    from smartcrawler.store.snapshot import open_snapshot
+
+    kind = chosen_format(kind, output)
+    selection = Selection(site or (), search, changes)
+    with open_snapshot(load_settings(config, dir=directory, db=db)) as snapshot:
+        if kind is not Format.TABLE:
+            rows = selected_records(snapshot, selection, merge=merge)
+            export("records", lambda: islice(rows(), limit), kind, output)
+            return
+        with text_output(output) as stream:
+            console = console_on(stream)
+            note = print_record_tables(console, snapshot, selection, merge=merge, limit=limit)
+        if note:
+            typer.echo(note, err=True)
+
+
+def _show(
+    name: str,
+    rows: Callable[[], Iterator[Json]],
+    as_table: Callable[[list[Json]], "Table"],
+    limit: int | None,
+    kind: Format | None,
+    output: Path | None,
+) -> None:
+    from smartcrawler.report.exports import export
+    from smartcrawler.report.tables import console_on
+
+    kind = chosen_format(kind, output)
+    if kind is not Format.TABLE:
+        export(name, lambda: islice(rows(), limit), kind, output)
+        return
+    found = rows()
+    shown = list(islice(found, limit or TABLE_ROWS))
+    with text_output(output) as stream:
+        if shown:
+            console_on(stream).print(as_table(shown))
+    if not shown:
+        typer.echo(f"No {name}.", err=True)
+    elif limit is None and next(found, None):
+        typer.echo(f"These are the first {TABLE_ROWS}: use --limit, or -o {name}.csv", err=True)

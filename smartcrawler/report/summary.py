@@ -1,0 +1,72 @@
+"""What a crawl found, why it stopped and what it needs, on one screen."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from rich.console import Console
+
+from smartcrawler.domain import Json
+from smartcrawler.report.tables import plain, table_of
+from smartcrawler.report.text import counted, coverage_text
+from smartcrawler.store.listing_sites import ranked_sites
+from smartcrawler.store.listing_status import crawl_status
+from smartcrawler.store.snapshot import Snapshot
+
+MOST_SITES = 15
+MOST_NEEDS = 10
+
+
+def print_summary(console: Console, snapshot: Snapshot) -> Json:
+    """Returns the status that it showed."""
+    status = crawl_status(snapshot)
+    for label, text in headlines(status):
+        console.print(plain(f"{label:<9}", "bold") + plain(text), soft_wrap=True)
+    best = list(islice(ranked_sites(snapshot), MOST_SITES + 1))
+    if best:
+        rows = (
+            (s["site"], s["kind"], coverage_text(s), s["requests"], s["stop_reason"] or "not yet")
+            for s in best[:MOST_SITES]
+        )
+        console.print()
+        console.print(table_of(("Site", "Kind", "Records", "Requests", "Stopped"), rows))
+    if len(best) > MOST_SITES:
+        stops = ", ".join(f"{count:,} {stop}" for stop, count in status["stops"].items())
+        console.print(plain(f"These are the best {MOST_SITES}. Of all sites: {stops}.", "dim"))
+    _print_needs(console, status["needs_you"])
+    return status
+
+
+def headlines(status: Json) -> Iterator[tuple[str, str]]:
+    yield "State", _state(status["stop_reason"])
+    if status["topic"]:
+        yield "Topic", ", ".join(status["topic"])
+    sites = (
+        f"{status['sites_found']:,} found, {status['sites_visited']:,} visited, "
+        f"{status['sites_relevant']:,} relevant, {status['sites_deep']:,} deep"
+    )
+    waiting, barred = status["sites_waiting"], status["stops"].get("not allowed")
+    sites += f", {waiting:,} waiting" if waiting else ""
+    sites += f", {barred:,} outside --scope or --allow-net" if barred else ""
+    yield "Sites", sites
+    yield (
+        "Found",
+        f"{counted(status['records'], 'record')} and {counted(status['forms'], 'search form')}, "
+        f"in {counted(status['requests'], 'request')}",
+    )
+    if status["refreshes"]:
+        yield "Refresh", ", ".join(f"{status[k]:,} {k}" for k in ("new", "changed", "gone"))
+
+
+def _state(stop_reason: str) -> str:
+    return f"stopped: {stop_reason}" if stop_reason else "running, or killed while it ran"
+
+
+def _print_needs(console: Console, needs: list[Json]) -> None:
+    if needs:
+        console.print()
+        console.print(plain("Needs you", "bold yellow"))
+    for need in needs[:MOST_NEEDS]:
+        where = "" if need["page"] in need["reason"] else f" (the form is at {need['page']})"
+        console.print(plain(f"  {need['site']}: {need['reason']}{where}"), soft_wrap=True)
+    if len(needs) > MOST_NEEDS:
+        console.print(f"  and {len(needs) - MOST_NEEDS:,} more, which `forms` lists")

@@ -1,0 +1,51 @@
+"""Words and numbers for people to read, and crawled text made safe to print."""
+
+import json
+import re
+
+from smartcrawler.domain import Json
+
+# Control characters, and the marks that reorder the text around them.
+_ACTIVE = r"\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ufffe\uffff"
+_CONTROL = re.compile(f"[{_ACTIVE}]")
+_CONTROL_OR_BREAK = re.compile(f"[\t\n{_ACTIVE}]")
+
+
+def inert(text: str) -> str:
+    """Nothing in it acts on a terminal. Tabs and line breaks stay."""
+    return text if text.isprintable() else _CONTROL.sub(" ", text)
+
+
+def one_line(text: str) -> str:
+    return text if text.isprintable() else _CONTROL_OR_BREAK.sub(" ", text)
+
+
+def json_line(value: object) -> str:
+    """Readable in any script, with control characters escaped and so kept."""
+    line = json.dumps(value, ensure_ascii=False)
+    return line if line.isprintable() else _CONTROL.sub(lambda c: f"\\u{ord(c[0]):04x}", line)
+
+
+def cell_text(value: object) -> str:
+    if isinstance(value, str):
+        return value
+    if isinstance(value, list):
+        return "; ".join(map(cell_text, value))
+    if value is None or value == {}:
+        return ""
+    return json_line(value)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def coverage_text(row: Json) -> str:
+    """For a site or a form. An estimate says so, and only a whole harvest reads 100%."""
+    records, total = row["records"], row["total"]
+    if not total:
+        return f"{records:,}" if records else ""
+    share = min(100, 100 * records // total)
+    if row["total_is_estimate"]:
+        return f"{records:,} of ~{total:,} (est. {share}%)"
+    return f"{records:,} of {total:,} ({share}%)"

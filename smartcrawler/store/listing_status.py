@@ -1,0 +1,64 @@
+"""A crawl's totals."""
+
+from sqlalchemy import ColumnElement, func, select
+
+from smartcrawler.domain import Json
+from smartcrawler.store.forms import FormStatus
+from smartcrawler.store.listing_forms import listed_forms
+from smartcrawler.store.listing_sites import IS_SEARCH
+from smartcrawler.store.schema import changes, forms, records, sites
+from smartcrawler.store.sites import Stop
+from smartcrawler.store.snapshot import Snapshot
+
+_ON_HOLD = (FormStatus.NEEDS_YOU, FormStatus.NEEDS_RENDER)
+
+
+def crawl_status(snapshot: Snapshot) -> Json:
+    crawl, run = snapshot.crawl, snapshot.connection.execute
+    ours = sites.c.crawl_id == crawl.id
+
+    def sites_that(condition: ColumnElement[bool], name: str) -> ColumnElement[int]:
+        return func.count().filter(condition).label(name)
+
+    site_counts = select(
+        func.count().label("sites_found"),
+        sites_that(sites.c.relevant.is_not(None), "sites_visited"),
+        sites_that(sites.c.relevant.is_(True), "sites_relevant"),
+        sites_that(sites.c.deep, "sites_deep"),
+        sites_that(sites.c.stop == "", "sites_waiting"),
+    )
+    stops = select(sites.c.stop, func.count()).where(ours, sites.c.stop != "")
+    of_forms = select(func.count()).join_from(forms, sites, sites.c.id == forms.c.site_id)
+    of_records = select(func.count()).join_from(records, sites, sites.c.id == records.c.site_id)
+    changed = (
+        of_records.add_columns(changes.c.kind)
+        .join(changes, changes.c.record_id == records.c.id)
+        .where(ours, changes.c.round == crawl.round)
+        .group_by(changes.c.kind)
+    )
+    kinds = {kind: count for count, kind in run(changed)} if crawl.round else {}
+    return {
+        "topic": crawl.keywords or [],
+        "stop_reason": crawl.stop_reason,
+        "requests": crawl.requests,
+        **run(site_counts.where(ours)).one()._asdict(),
+        "stops": {stop: count for stop, count in run(stops.group_by(sites.c.stop))},  # noqa: C416
+        "forms": run(of_forms.where(ours, IS_SEARCH)).scalar_one(),
+        "records": run(of_records.where(ours, records.c.gone_at.is_(None))).scalar_one(),
+        "refreshes": crawl.round,
+        **{kind: kinds.get(kind, 0) for kind in ("new", "changed", "gone")},
+        "needs_you": [
+            {"site": form["site"], "page": form["page"], "reason": form["status_reason"]}
+            for form in listed_forms(snapshot, statuses=_ON_HOLD)
+        ],
+    }
+
+
+def why_nothing_was_reached(snapshot: Snapshot) -> str | None:
+    """What stopped the first seed, if no site was read and none is waiting for its turn."""
+    ours = select(sites.c.stop_reason).where(sites.c.crawl_id == snapshot.crawl.id)
+    has_hope = sites.c.relevant.is_not(None) | sites.c.stop.in_(("", Stop.BUDGET))
+    if snapshot.connection.execute(ours.where(has_hope).limit(1)).first():
+        return None
+    first = ours.order_by(sites.c.stop == Stop.MOVED, ~sites.c.seed, sites.c.priority.desc())
+    return snapshot.connection.scalar(first.limit(1)) or "the search found no site"

@@ -1,0 +1,52 @@
+"""Reading a crawl as it stood at one moment, even while it runs."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from sqlalchemy import URL, Connection, NullPool, create_engine, select
+from sqlalchemy.exc import DBAPIError
+
+from smartcrawler.errors import InputError, StorageError
+from smartcrawler.settings import Settings
+from smartcrawler.store.crawls import DEFAULT_NAME, CrawlRow
+from smartcrawler.store.directory import _database_file
+from smartcrawler.store.migrate import bring_up_to_date
+from smartcrawler.store.schema import crawls
+
+
+class NoCrawlError(InputError):
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Snapshot:
+    """One read transaction, so that two passes over the same rows agree."""
+
+    connection: Connection
+    crawl: CrawlRow
+
+
+@contextmanager
+def open_snapshot(settings: Settings) -> Iterator[Snapshot]:
+    file = _database_file(settings)
+    missing = NoCrawlError(f"there is no crawl in {file.parent}: check --dir, or run a crawl first")
+    if not file.is_file():
+        raise missing
+    engine = create_engine(
+        URL.create("sqlite", database=str(file)),
+        connect_args={"timeout": 60, "isolation_level": None},
+        poolclass=NullPool,
+    )
+    try:
+        with engine.connect() as connection:
+            connection.exec_driver_sql("BEGIN")
+            bring_up_to_date(connection)
+            connection.commit()
+            connection.exec_driver_sql("BEGIN")
+            row = connection.execute(select(crawls).where(crawls.c.name == DEFAULT_NAME)).first()
+            if row is None:
+                raise missing
+            yield Snapshot(connection, CrawlRow(**row._asdict()))
+    except DBAPIError as error:
+        raise StorageError(f"cannot read {file}: {error.orig}") from error
