@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from smartcrawler.crawl.budget import Budget
+from smartcrawler.crawl.instructions import Instructions
 from smartcrawler.crawl.progress import Progress
 from smartcrawler.fetch.fetcher import Fetcher
 from smartcrawler.settings import Settings
@@ -20,6 +21,7 @@ class Context:
     archive: Archive
     fetcher: Fetcher
     progress: Progress
+    instructions: Instructions = field(default_factory=Instructions)
     scope: Scope = field(init=False)
     budget: Budget = field(init=False)
     crowded: bool = False

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 
 from smartcrawler.crawl.context import Context
+from smartcrawler.crawl.instructions import Instructions
+from smartcrawler.crawl.learning import Learnt
 from smartcrawler.crawl.locating import Locator
 from smartcrawler.crawl.progress import Progress
 from smartcrawler.crawl.run import Worker
@@ -19,6 +21,8 @@ async def run_crawl(
     seeds: Sequence[str],
     keywords: Sequence[str] = (),
     progress: Progress | None = None,
+    instructions: Instructions | None = None,
+    start_from: Learnt | None = None,
 ) -> str:
     """Start the directory's crawl or carry it on. Returns why it ended."""
     async with (
@@ -29,4 +33,5 @@ async def run_crawl(
         archive = Archive(settings.dir)
         await archive.drop_torn_tail(database)
         context = Context(settings, crawl, database, archive, fetcher, progress or Progress())
-        return await Worker(context, await Locator.load(context)).run(seeds)
+        context.instructions = instructions or Instructions()
+        return await Worker(context, await Locator.load(context, start_from)).run(seeds)
