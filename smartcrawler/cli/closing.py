@@ -6,7 +6,6 @@ from itertools import islice
 
 from smartcrawler.crawl.form_finding import PANEL
 from smartcrawler.domain import Json
-from smartcrawler.harvest.planner import opening_queries
 from smartcrawler.page.submission import submit
 from smartcrawler.report.summary import print_summary
 from smartcrawler.report.tables import console_on, plain
@@ -31,6 +30,8 @@ def print_closing(settings: Settings) -> None:
 
 
 def _print_submissions(snapshot: Snapshot) -> None:
+    from smartcrawler.harvest.planner import opening_queries
+
     for site, stored in waiting_panels(snapshot):
         panel = PANEL.validate_python(stored)
         print(one_line(f"{site}: would submit the form at {panel.form.page_url}, starting with"))
