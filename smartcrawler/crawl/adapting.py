@@ -40,6 +40,8 @@ class Adapter:
         self._corrections = corrections
         self._labels: Counter[bool | None] = Counter()
         self._jobs: dict[Job, asyncio.Task[None]] = {}
+        self.deep_sites: dict[str, str] = {}
+        """Names and addresses, for reverse searching."""
         self.topic = Topic(context.crawl.keywords)
         self.site_ranker = SiteRanker(self.topic, learnt.deep_sites)
         self.link_ranker = LinkRanker(self.topic, learnt.links_to_forms)
@@ -62,6 +64,9 @@ class Adapter:
         """The relevance of a site, from 0 to 1."""
         if site.id in self._corrections:
             return float(self._corrections[site.id])
+        return self.relevance(page)
+
+    def relevance(self, page: Digest) -> float:
         return self._learnt.classifier.relevance(page) if self.topic else 1.0
 
     def learn_home_page(
@@ -76,6 +81,8 @@ class Adapter:
             self._start(self._train)
 
     def learn_site(self, site: Site, *, deep: bool) -> None:
+        if deep:
+            self.deep_sites[site.name] = site.url
         if site.seed:
             return  # no link led to it
         clues = site_clues(site.url, site.anchor, site.context)

@@ -1,5 +1,7 @@
 """Out-of-site links, which make the sites they point to into candidates."""
 
+import heapq
+import math
 from collections.abc import Iterable
 
 from smartcrawler.crawl.adapting import Adapter
@@ -8,12 +10,12 @@ from smartcrawler.crawl.turn import Turn
 from smartcrawler.explore.link_frontier import SiteLink
 from smartcrawler.explore.traps import is_dead_end
 from smartcrawler.harvest.safety import unsafe_link
-from smartcrawler.locate.site_ranker import site_clues
+from smartcrawler.locate.site_ranker import SiteRanker, site_clues
 from smartcrawler.page.parse import Link, Page
 from smartcrawler.store.batch import Batch
 from smartcrawler.store.candidates import FoundBy, Lead, add_candidates
 from smartcrawler.store.seeds import add_seeds
-from smartcrawler.urls import origin_of, site_of
+from smartcrawler.urls import Scope, origin_of, site_of
 
 _MOST_LEADS_FROM_A_PAGE = 5000
 
@@ -54,18 +56,25 @@ class LeadTaker:
         turn, known = self._turn, len(self._best)
         if turn.settings.seeds_only:
             return 0
-        better: dict[str, Lead] = {}
-        for lead in leads:
-            name = site_of(lead.url)
-            if name == turn.site.name or not turn.context.scope.allows(lead.url):
-                continue
-            is_page = not (is_dead_end(lead.url) or unsafe_link(lead.url, lead.anchor))
-            url = lead.url if is_page else f"{origin_of(lead.url)}/"
-            similarity = self._ranker.similarity(site_clues(url, lead.anchor, lead.context))
-            if name not in self._best or similarity > self._best[name]:
-                self._best[name] = similarity
-                better[name] = lead._replace(url=url, similarity=similarity)
-            if len(better) == _MOST_LEADS_FROM_A_PAGE:
-                break
-        add_candidates(batch, turn.context.crawl.id, turn.site.id, list(better.values()))
+        outward = (lead for lead in leads if site_of(lead.url) != turn.site.name)
+        better = []
+        for lead in best_leads(outward, turn.context.scope, self._ranker):
+            if lead.similarity > self._best.get(name := site_of(lead.url), -math.inf):
+                self._best[name] = lead.similarity
+                better.append(lead)
+        add_candidates(batch, turn.context.crawl.id, turn.site.id, better)
         return len(self._best) - known
+
+
+def best_leads(leads: Iterable[Lead], scope: Scope, ranker: SiteRanker) -> list[Lead]:
+    """For each site in scope, the lead most like those to deep sites, with that similarity."""
+    best: dict[str, Lead] = {}
+    for lead in leads:
+        if not scope.allows(lead.url):
+            continue
+        is_page = not (is_dead_end(lead.url) or unsafe_link(lead.url, lead.anchor))
+        url = lead.url if is_page else f"{origin_of(lead.url)}/"
+        similarity = ranker.similarity(site_clues(url, lead.anchor, lead.context))
+        if (name := site_of(url)) not in best or similarity > best[name].similarity:
+            best[name] = lead._replace(url=url, similarity=similarity)
+    return heapq.nlargest(_MOST_LEADS_FROM_A_PAGE, best.values(), key=lambda lead: lead.similarity)

@@ -10,6 +10,7 @@ from weakref import WeakValueDictionary
 from smartcrawler.crawl.budget import Budget
 from smartcrawler.crawl.context import Context
 from smartcrawler.crawl.locating import Locator
+from smartcrawler.crawl.reverse_searching import ReverseSearcher
 from smartcrawler.crawl.turn import Turn
 from smartcrawler.crawl.visit import visit
 from smartcrawler.store.batch import Batch
@@ -33,6 +34,7 @@ class Worker:
     def __init__(self, context: Context, locator: Locator) -> None:
         self._context = context
         self._locator = locator
+        self._searcher = ReverseSearcher(context, locator.adapter)
         self._name = secrets.token_hex(8)
         self._turns: set[asyncio.Task[None]] = set()
         self._domain_budgets: WeakValueDictionary[str, Budget] = WeakValueDictionary()
@@ -44,6 +46,7 @@ class Worker:
         update_crawl(batch, context.crawl.id, stop_reason="")
         await context.database.commit(batch)
         await self._locator.add_seeds(seeds)
+        await self._searcher.load()
         reason = "interrupted"
         try:
             reason = await self._loop()
@@ -51,6 +54,7 @@ class Worker:
             for turn in self._turns:
                 turn.cancel()
             await asyncio.gather(*self._turns, return_exceptions=True)
+            await self._searcher.close()
             await self._locator.adapter.close()
             batch = Batch()
             update_crawl(batch, context.crawl.id, stop_reason=reason)
@@ -62,17 +66,18 @@ class Worker:
         while True:
             await self._fill_slots()
             if self._turns:
+                self._searcher.keep_stocked()
                 done, self._turns = await asyncio.wait(
                     self._turns, timeout=LOOK_FOR_WORK_EVERY, return_when=asyncio.FIRST_COMPLETED
                 )
                 await asyncio.gather(*done)
             elif context.budget.exhausted:
                 return context.budget.reason
-            else:
+            elif not await self._searcher.restock():
                 await self._locator.adapter.settle()
                 ready_at = await next_ready_at(context.database, context.crawl.id, self._name)
                 if ready_at is None:
-                    return "no site left to visit"
+                    return "; ".join(("no site left to visit", *self._searcher.given_up))
                 if ready_at - time.time() > LONGEST_WAIT:
                     return f"the sites that are left asked us to wait until {time.ctime(ready_at)}"
                 await asyncio.sleep(ready_at - time.time())

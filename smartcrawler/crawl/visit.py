@@ -16,11 +16,12 @@ from smartcrawler.crawl.form_finding import FormFinder
 from smartcrawler.crawl.harvesting import Harvester
 from smartcrawler.crawl.locating import Locator
 from smartcrawler.crawl.progress import log
+from smartcrawler.crawl.reverse_searching import read_centre_pages
 from smartcrawler.crawl.turn import Turn
 from smartcrawler.errors import SmartCrawlerError, StorageError
 from smartcrawler.fetch.errors import HostRefusesError, HostRestingError
 from smartcrawler.store.batch import Batch
-from smartcrawler.store.sites import Stop, update_site
+from smartcrawler.store.sites import Queue, Stop, update_site
 
 # The first form found is often a site's own search box, with the database a click or two away.
 # So exploring gets a head start of this many pages before harvesting takes the budget.
@@ -32,7 +33,9 @@ async def visit(turn: Turn, locator: Locator) -> None:
     batch = Batch()
     try:
         finder = await FormFinder.load(turn)
-        if turn.site.relevant is None:
+        if turn.site.queue == Queue.CENTRE:
+            await read_centre_pages(turn, locator.adapter, batch)
+        elif turn.site.relevant is None:
             await locator.locate(turn, finder)
         else:
             await _explore_and_harvest(turn, locator, finder, batch)

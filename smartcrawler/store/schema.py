@@ -140,6 +140,19 @@ site_links = Table(
     "site_links", metadata, _key("to_site_id"), _key("from_site_id"), sqlite_with_rowid=False
 )
 
+searches = Table(
+    "searches",
+    metadata,
+    _key("crawl_id"),
+    Column("provider", Text, primary_key=True),
+    Column("question", Text, primary_key=True),
+    _count("pages"),
+)
+
+centre_pages = Table(
+    "centre_pages", metadata, _key("site_id"), _key("key"), _text("url"), _flag("is_read")
+)
+
 links = Table(
     "links",
     metadata,

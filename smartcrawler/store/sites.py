@@ -21,6 +21,8 @@ class Queue(IntEnum):
     LOW = 1
     HIGH = 2
     SEED = 3
+    CENTRE = 4
+    """For one turn, while it has centre pages to be read."""
 
 
 class Stop(StrEnum):

@@ -9,6 +9,14 @@ down_revision = None
 
 def upgrade() -> None:
     op.create_table(
+        "centre_pages",
+        sa.Column("site_id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("key", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("url", sa.Text(), server_default="", nullable=False),
+        sa.Column("is_read", sa.Boolean(), server_default=sa.text("false"), nullable=False),
+        sa.PrimaryKeyConstraint("site_id", "key"),
+    )
+    op.create_table(
         "changes",
         sa.Column("record_id", sa.BigInteger(), autoincrement=False, nullable=False),
         sa.Column("round", sa.Integer(), autoincrement=False, nullable=False),
@@ -155,6 +163,14 @@ def upgrade() -> None:
         sa.Column("body", sa.LargeBinary(), nullable=False),
         sa.Column("expires_at", sa.Float(), server_default="0", nullable=False),
         sa.PrimaryKeyConstraint("origin"),
+    )
+    op.create_table(
+        "searches",
+        sa.Column("crawl_id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("provider", sa.Text(), nullable=False),
+        sa.Column("question", sa.Text(), nullable=False),
+        sa.Column("pages", sa.Integer(), server_default="0", nullable=False),
+        sa.PrimaryKeyConstraint("crawl_id", "provider", "question"),
     )
     op.create_table(
         "sightings",
