@@ -1,12 +1,13 @@
 """Chooses among the readings of a sample: a headed table, another list, or one record a page."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from smartcrawler_extractors.discovery.assembly import assemble
 from smartcrawler_extractors.discovery.details import detail_columns, evidence
 from smartcrawler_extractors.discovery.fields import Cut
 from smartcrawler_extractors.discovery.lists import list_wrapper
-from smartcrawler_extractors.discovery.nodes import Node, read_page, spread
+from smartcrawler_extractors.discovery.nodes import Block, Node, read_page, spread
 from smartcrawler_extractors.discovery.ranking import Template, best_regions
 from smartcrawler_extractors.discovery.regions import candidate_regions
 from smartcrawler_extractors.discovery.tables import headed_tables
@@ -17,7 +18,14 @@ from smartcrawler_extractors.wrapper import Wrapper
 MAX_PAGES = 12
 _ATTEMPTS = 3
 _FEWEST_LABELS = 2
-_LABELS_THAT_BEAT_A_LIST = 5
+_FEWEST_TO_BEAT_A_LIST = 4
+_LABEL_WORTH = 8
+
+
+class _Listing(NamedTuple):
+    wrapper: Wrapper
+    records: list[Block]
+    score: float
 
 
 class NoRecordsError(ExtractionError):
@@ -40,12 +48,20 @@ def discover(
     if not any(root.size for root in roots):
         raise NoRecordsError("no records found: the page has no text, so scripts may draw it")
     template = Template(roots, [read_page(page) for page in spread(without, MAX_PAGES)])
-    columns = [] if lists_only else detail_columns(roots)
-    labels = evidence(columns)
-    if labels < _LABELS_THAT_BEAT_A_LIST and (wrapper := _best_list(roots, template)):
-        return wrapper
-    if labels >= _FEWEST_LABELS:
-        return assemble((Cut(EVERYTHING),), columns)
+    listing = _best_list(roots, template)
+    if not lists_only:
+        columns = detail_columns(roots, listing.records if listing else ())
+        labels = evidence(columns)
+        if listing is None and labels >= _FEWEST_LABELS:
+            return assemble((Cut(EVERYTHING),), columns)
+        if (
+            listing
+            and labels >= _FEWEST_TO_BEAT_A_LIST
+            and labels**2 * _LABEL_WORTH > listing.score
+        ):
+            return assemble((Cut(EVERYTHING),), detail_columns(roots, ()))
+    if listing:
+        return listing.wrapper
     raise NoRecordsError(
         "no records found: there is no table with headers and rows, "
         + ("and " if lists_only else "no set of labelled values, and ")
@@ -53,14 +69,15 @@ def discover(
     )
 
 
-def _best_list(pages: Sequence[Node], template: Template) -> Wrapper | None:
+def _best_list(pages: Sequence[Node], template: Template) -> _Listing | None:
     tables = {table: table.score(template) for table in headed_tables(pages)}
     table = max(tables, key=tables.__getitem__, default=None)
     for verdict in best_regions(candidate_regions(pages), template)[:_ATTEMPTS]:
         if table and tables[table] >= verdict.score:
             break
         if wrapper := list_wrapper(verdict):
-            return wrapper
+            return _Listing(wrapper, verdict.region.records, verdict.score)
     if table and tables[table] and (columns := list(table.columns())):
-        return assemble((table.cut,), columns, demand=table.demand, refusal=table.refusal)
+        wrapper = assemble((table.cut,), columns, demand=table.demand, refusal=table.refusal)
+        return _Listing(wrapper, [Block.inside(row) for row in table.rows], tables[table])
     return None

@@ -1,4 +1,4 @@
-"""Runs proposed fields over the sample records, and keeps, tidies and names those that hold data."""
+"""Runs proposed fields over sample records, and keeps, tidies and names those that hold data."""
 
 import re
 from collections import Counter
@@ -15,6 +15,8 @@ from smartcrawler_extractors.tape import Span
 from smartcrawler_extractors.transducer import Delimiters
 
 _RANK = re.compile(r"\d+[.)]")
+_CAPTION = re.compile(r"(?:[:：…]|\.\.\.|\b(?:by|on|in|at|from|to|of|for))$", re.I)
+_CAPTION_MARKUP = re.compile("label|button|screen|icon|action|more|sep")
 _PREFIX = re.compile(r"([^\W\d_][^:]{0,24}): \S")
 _NUMBER_AND_NOTE = re.compile(r"[^\w(]*\d[\d.,]*\W? \([^\w)]*\d[\d.,]*\W?\)")
 _LEADING = re.compile(r"[,;:|·•›»]|[-–—/](?= )|\((?=[^()]*\)?$)|\)")
@@ -49,6 +51,10 @@ class Column:
         return [text for texts in self.values.values() for text in texts]
 
     @property
+    def labelled(self) -> bool:
+        return bool((self.field.owner or self.field).label)
+
+    @property
     def constant(self) -> bool:
         return len(self.values) > 1 and len(set(self.texts)) == 1
 
@@ -57,9 +63,9 @@ def useful_columns(fields: Sequence[Field], records: Sequence[Block]) -> list[Co
     """In page order, without labels, actions and repeats."""
     columns = [column for field in fields if (column := Column.read(field, records)).values]
     labelled = [one for one in columns if one.field.label]
-    columns = [one for one in columns if _has_label(one) or not _inside(one, labelled)]
+    columns = [one for one in columns if one.labelled or not _inside(one, labelled)]
     columns = _merge_layouts(columns)
-    links = {one.field.owner: one for one in columns if one.field.kind is Kind.LINK}
+    links = {f.owner: one for one in columns for f in one.fields if f.kind is Kind.LINK}
     texts = {field: one for one in columns for field in one.fields}
     kept: list[Column] = []
     for column in columns:
@@ -69,7 +75,11 @@ def useful_columns(fields: Sequence[Field], records: Sequence[Block]) -> list[Co
                 kept.append(column)
         elif _holds_data(column, links.get(column.field), records):
             kept += _tidied(column, records)
-    kept.sort(key=lambda column: _position(column, records))
+    position = {column: _position(column, records) for column in kept}
+    for column in kept:  # An address follows the text of its link.
+        if column.field.owner and (owner := texts.get(column.field.owner)) in position:
+            position[column] = position[owner]
+    kept.sort(key=lambda column: (position[column], column.field.kind is not Kind.TEXT))
     return _without_repeats(kept)
 
 
@@ -79,7 +89,7 @@ def holds_addresses(column: Column, owner: Column | None) -> bool:
         return False
     if owner and owner.texts and all(map(changes_a_record, owner.texts)):
         return False
-    return not column.constant or (column.field.kind is Kind.LINK and _has_label(column))
+    return not column.constant or (column.field.kind is Kind.LINK and column.labelled)
 
 
 def name_columns(columns: Sequence[Column]) -> None:
@@ -90,22 +100,22 @@ def name_columns(columns: Sequence[Column]) -> None:
         if label := snake_case(column.field.label):
             column.name = unused(label, taken)
     owners = {one.field.owner for one in columns if one.field.kind is Kind.LINK}
+    titled = "title" in taken or any(one.field.hint in ("title", "name") for one in texts)
     for column in texts:
         if not column.name:
-            guess = name_from_values(column.texts)
-            if column.field in owners and "title" not in taken and guess in ("text", "description"):
-                guess = "title"
-            column.name = unused(column.field.hint or guess, taken)
+            name = column.field.hint or name_from_values(column.texts)
+            if not column.field.hint and name in ("text", "description"):
+                if not titled and not owners.isdisjoint(column.fields):
+                    name, titled = "title", True
+                elif column.field.context not in taken:
+                    name = column.field.context or name
+            column.name = unused(name, taken)
     names = {field: column.name for column in texts for field in column.fields}
     for column in columns:
         if not column.name:
             kind = "url" if column.field.kind is Kind.LINK else "image"
             owner = names.get(column.field.owner, "") if column.field.owner else ""
             column.name = unused(kind if owner in ("", "title") else f"{owner}_{kind}", taken)
-
-
-def _has_label(column: Column) -> bool:
-    return bool((column.field.owner or column.field).label)
 
 
 def _inside(column: Column, labelled: Sequence[Column]) -> bool:
@@ -150,7 +160,8 @@ def _holds_data(column: Column, link: Column | None, records: Sequence[Block]) -
         return True
     # One query's results can all share a value. Markup that names it says that it is one.
     pages = {id(records[number].parent.tape) for number in column.values}
-    return bool(column.field.hint) and not link and len(pages) < 3 and not texts[0].endswith(":")
+    named = bool(column.field.hint) and not _CAPTION_MARKUP.search(column.field.hint)
+    return named and not link and len(pages) < 3 and not _CAPTION.search(texts[0])
 
 
 def _is_action(text: str) -> bool:
@@ -161,7 +172,7 @@ def _tidied(column: Column, records: Sequence[Block]) -> list[Column]:
     """Cuts off punctuation and a label that the values share, and parts `$79 (53%)` in two."""
     texts = column.texts
     if len(texts) > 1 and all(map(_NUMBER_AND_NOTE.fullmatch, texts)):
-        note = _narrowed(column, Delimiters(rf"(?:^|>)[^<]*\(", r"\)"), records, copy=True)
+        note = _narrowed(column, Delimiters(r"(?:^|>)[^<]*\(", r"\)"), records, copy=True)
         name = snake_case(column.field.label or column.field.hint)
         note.field.label = f"{name} {name_from_values(note.texts)}"
         return [_narrowed(column, Delimiters("", r"\(|$"), records), note]

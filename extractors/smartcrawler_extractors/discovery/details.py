@@ -1,11 +1,12 @@
-"""A page about one thing: its heading, and every value that has a label."""
+"""A page about one thing: its labelled values, and what differs from its fellow pages."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 
+from smartcrawler_extractors.discovery.alignment import placed_fields
 from smartcrawler_extractors.discovery.columns import Column, useful_columns
-from smartcrawler_extractors.discovery.fields import Cut, Field, Kind
-from smartcrawler_extractors.discovery.labels import Sighting, commonest, labelled_field, sightings
+from smartcrawler_extractors.discovery.fields import Cut, Field, Kind, Path
+from smartcrawler_extractors.discovery.labels import Sighting, commonest, labelled_fields, sightings
 from smartcrawler_extractors.discovery.nodes import Block, Node
 from smartcrawler_extractors.discovery.ranking import surroundings
 from smartcrawler_extractors.patterns import Selector, content
@@ -14,13 +15,16 @@ from smartcrawler_extractors.tree import Step
 _MAX_USES = 2
 
 
-def detail_columns(pages: Sequence[Node]) -> list[Column]:
+def detail_columns(pages: Sequence[Node], listed: Sequence[Block]) -> list[Column]:
+    """Labels inside the `listed` records are left out: they are not about the page."""
+    left_out = {node for record in listed for node in record.walk()}
     records = [Block.inside(page) for page in pages]
     found: dict[str, list[Sighting]] = defaultdict(list)
     for record in records:
         own: dict[str, list[Sighting]] = defaultdict(list)
         for sighting in sightings(record):
-            own[sighting.label.text].append(sighting)
+            if sighting.node not in left_out:
+                own[sighting.label.text].append(sighting)
         for text, seen in own.items():
             # A label that comes again and again belongs to the records of a list.
             if len(seen) <= _MAX_USES and surroundings(seen[0].node) >= 0.5:
@@ -31,14 +35,28 @@ def detail_columns(pages: Sequence[Node]) -> list[Column]:
         if len(seen) > max(1, len(pages) / 2) or (seen[0].marked and len(seen) >= len(pages) / 4)
     ]
     labels = commonest(recurring)
-    fields = [Field((Cut(content(Selector((Step("h1"),)))),), hint="title")]
-    for label in labels:
-        field = labelled_field(label, labels)
-        fields += [field, field.links()]
-    return useful_columns(fields, records)
+    fields = labelled_fields(labels)
+    if len(pages) == 1:
+        fields.append(Field((Cut(content(Selector((Step("h1"),)))),), hint="title"))
+    else:
+        fields += placed_fields(records, Path((Step("html"),), 1), labels, _differ)
+    columns = useful_columns(fields, records)
+    return [one for one in columns if one.labelled or len(one.values) * 2 > len(pages)]
+
+
+def _differ(elements: list[Node]) -> bool:
+    """Whether corresponding elements of several pages hold more than the template."""
+    contents = {one.text or one.tape.data[slice(*one.inner)] for one in elements}
+    return (len(contents) > 1 and surroundings(elements[0]) >= 0.5) or any(
+        node.name == "h1" for node in elements[0].walk()
+    )
 
 
 def evidence(columns: Sequence[Column]) -> float:
-    """The labelled values that a page has, counting little those that every page shares."""
+    """The labelled values that a page has, counting little those that every page shares.
+
+    A heading that changes from page to page counts too.
+    """
     labelled = [one for one in columns if one.field.label and one.field.kind is Kind.TEXT]
-    return sum(0.25 if column.constant else 1 for column in labelled)
+    titled = any(one.field.hint == "title" and len(set(one.texts)) > 1 for one in columns)
+    return sum(0.25 if column.constant else 1 for column in labelled) + 2 * titled

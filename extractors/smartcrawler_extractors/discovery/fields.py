@@ -41,7 +41,8 @@ def nest(state: State, cuts: Sequence[Cut]) -> Transducer:
 
 @dataclass(eq=False)
 class Field:
-    """`label` is what the page calls it; `hint` is a name guessed from markup.
+    """`label` is what the page calls it; `hint` is what its markup does, and `context` what the
+    markup around it does.
 
     Fields of one `role` that never meet in a record are one field in two layouts.
     A link's `owner` is the field that holds its text.
@@ -51,6 +52,7 @@ class Field:
     kind: Kind = Kind.TEXT
     label: str = ""
     hint: str = ""
+    context: str = ""
     role: str = ""
     owner: "Field | None" = None
 
@@ -81,8 +83,8 @@ class Field:
 class Path:
     """The way from a record to one of its elements.
 
-    `steps` run from the element up to the record. While `pending`, the element is still to be
-    found in the slot that `cuts` give. In a run of siblings a place means nothing, so its elements are `counted`.
+    `steps` run from the element upwards. While `pending`, the element is still to be found in the
+    slot that `cuts` give. In a run of siblings a place means nothing, so elements are `counted`.
     """
 
     steps: tuple[Step, ...]

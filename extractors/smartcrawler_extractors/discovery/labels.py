@@ -14,6 +14,7 @@ from smartcrawler_extractors.discovery.markup import (
     EMPHASIS,
     HEADINGS,
     is_highlight,
+    is_title,
     lasting_features,
     words_of,
 )
@@ -101,7 +102,13 @@ def any_label(labels: Sequence[Label]) -> str:
     return "".join(f"|{label.stop}" for label in labels)
 
 
-def labelled_field(label: Label, labels: Sequence[Label]) -> Field:
+def labelled_fields(labels: Sequence[Label]) -> list[Field]:
+    """For each label, its value and the links in that."""
+    values = [_value_of(label, labels) for label in labels]
+    return [field for value in values for field in (value, value.links())]
+
+
+def _value_of(label: Label, labels: Sequence[Label]) -> Field:
     separator = "[,;|·•(/.–— -]" if label.after_space else "[,;|·•(/.–—-]"
     before = f"{_TEXT_START}(?:[^<]*{separator})? ?{label.pattern}"
     cuts: tuple[Cut, ...]
@@ -140,12 +147,14 @@ def _with_colons(node: Node) -> Iterator[Sighting]:
 
 def _without_colon(node: Node) -> Sighting | None:
     value = node.beside(1)
+    if value is None and node.name == "label" and node.parent and node.parent.size == node.size:
+        value = node.parent.beside(1)
     if value is None or value.name in CONTROLS or value.name in (TEXT, "br"):
         return None
     if node.name == "dt":
         marked = value.name == "dd"
     elif node.name == "th":
-        marked = value.name == "td" and not node.feature("^")[1:].isdigit()
+        marked = value.name == "td"
     else:
         marked = node.name == "label" or any(
             not _LABEL_WORDS.isdisjoint(words_of(one)) for one in lasting_features(node)
@@ -175,7 +184,8 @@ def _has_paired_sibling(node: Node | None) -> bool:
 
 
 def _is_label(text: str) -> bool:
-    return bool(_LABEL.fullmatch(text)) and len(text.split()) <= _MAX_LABEL_WORDS
+    short = bool(_LABEL.fullmatch(text)) and len(text.split()) <= _MAX_LABEL_WORDS
+    return short and not re.search(r"\w\d{3}\d", text)
 
 
 def _starts_a_part(node: Node) -> bool:
@@ -207,7 +217,3 @@ def _in_a_title(sighting: Sighting, record: Block) -> bool:
         if node is record.parent or not (node.flows or node.name == "p"):
             break
     return False
-
-
-def is_title(node: Node) -> bool:
-    return any("title" in words_of(feature) for feature in lasting_features(node))

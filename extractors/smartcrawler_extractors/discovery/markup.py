@@ -23,7 +23,8 @@ _FURNITURE_WORDS = frozenset(
     | {"pager", "pagination", "paging", "paginator", "pagenav", "facet", "facets", "filter"}
     | {"filters", "refine", "ad", "ads", "advert", "adverts", "sponsored", "promo", "banner"}
     | {"related", "share", "social", "cookie", "modal", "carousel", "slider", "calendar", "tips"}
-    | {"contentinfo", "complementary", "toolbar", "suggestions", "popular", "help"}
+    | {"contentinfo", "complementary", "toolbar", "suggestions", "popular", "help", "tooltip"}
+    | {"popup", "popover", "hovercard", "lightbox", "tagcloud", "commercial", "advertisement"}
 )
 _CHANGES = re.compile(
     r"\W*(?:(?:edit|delete|remove|update|modify|copy|add|add to \w+|save|share|print|reply|"
@@ -60,6 +61,10 @@ def lasting_features(node: Node) -> list[str]:
 
 def names_a_record(feature: str) -> bool:
     return bool(_RECORD_WORDS.search(feature))
+
+
+def is_title(node: Node) -> bool:
+    return any("title" in words_of(feature) for feature in lasting_features(node))
 
 
 def is_highlight(node: Node) -> bool:

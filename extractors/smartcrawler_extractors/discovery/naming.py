@@ -22,6 +22,12 @@ _EMPTY_WORDS = frozenset(
     | {"card", "list", "group", "link", "small", "big", "large", "tiny", "bold", "normal", "muted"}
     | {"main", "primary", "secondary", "pull", "float", "nowrap", "hidden", "views", "btn", "font"}
     | {"red", "green", "blue", "grey", "gray", "orange", "black", "white", "span", "div", "media"}
+    | {"entry", "post", "product", "article", "record", "view", "url", "href", "info", "meta"}
+    | {"default", "medium", "regular", "upper", "uppercase", "truncate", "base", "panel", "img"}
+)
+_FIELD_WORDS = re.compile(
+    "title|name|author|date|time|price|descr|summary|snippet|abstract|address|location|phone|mail"
+    "|categor|status|year|publish|company|rating|subject|tags|city|country"
 )
 _VALUE_KINDS = {
     "date": re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}\b.{0,15}|.{0,9}\b[A-Z][a-z]+ .{0,6}\d{4}"),
@@ -29,7 +35,8 @@ _VALUE_KINDS = {
     "percent": re.compile(r"[\d.,]+ ?%"),
     "size": re.compile(r"[\d.,]+ ?(?:bytes|[kKMG]i?B)"),
     "number": re.compile(r"[\d.,]+"),
-    "address": re.compile(r"(?:https?:/)?/\S+"),
+    "email": re.compile(r"[^@ ]+@[^@ ]+"),
+    "web_address": re.compile(r"(?:https?:/)?/\S+"),
 }
 
 
@@ -40,19 +47,24 @@ def snake_case(text: str) -> str:
     return "_".join("".join(kept).split())[:_MAX_NAME].rstrip("_")
 
 
-def hint_for(elements: Sequence[Node], inherited: str) -> str:
-    """A name from the markup that all the elements share, or else their parent's."""
+def hint_for(elements: Sequence[Node]) -> str:
+    """A name from the markup that all the elements share."""
     shared = [
         feature
         for feature in lasting_features(elements[0])
         if all(feature in one.features for one in elements) and not feature.startswith("@role")
     ]
+    names = []
     for feature in sorted(shared, key=lambda one: one[0] != "@"):
-        words = [w for w in words_of(feature) if w not in _EMPTY_WORDS and len(w) > 2]
+        words = [w for w in words_of(feature) if w not in _EMPTY_WORDS and len(w) > 2][-2:]
+        if feature[0] == "@" or _FIELD_WORDS.search("_".join(words)):
+            return "_".join(words)
         # Generated class names mix digits into their letters, or have no vowels.
         if words and not re.search(r"\d", feature) and all(re.search("[aeiouy]", w) for w in words):
-            return "_".join(words[-2:])
-    return _TAG_NAMES.get(elements[0].name, inherited)
+            names.append("_".join(words))
+    # An element with many classes is being styled by them.
+    styled = sum(feature[0] == "." for feature in elements[0].features) > 2
+    return _TAG_NAMES.get(elements[0].name) or ("" if styled or not names else names[0])
 
 
 def name_from_values(values: Sequence[str]) -> str:

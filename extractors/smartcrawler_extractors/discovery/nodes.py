@@ -1,4 +1,4 @@
-"""A page's visible content as one tree of elements and texts, and the stretches that are records."""
+"""A page's visible content as one tree of elements and texts, and the stretches of it."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field

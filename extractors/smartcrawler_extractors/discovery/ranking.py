@@ -7,14 +7,17 @@ page's furniture, and are not on the site's other pages.
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from math import sqrt
 from statistics import fmean
 
 from smartcrawler_extractors.discovery.markup import (
     CELLS,
     EMPHASIS,
+    HEADINGS,
     is_furniture,
     is_highlight,
+    is_title,
     lasting_features,
     names_a_record,
 )
@@ -26,6 +29,8 @@ _SCORED_RECORDS = 24
 _SCORED_REGIONS = 150
 _MAX_NODES = 600
 _LONG_TEXT = 160
+_IN_LINK = "(link)"
+_IN_HEADING = "(heading)"
 
 Shape = dict[str, list[str]]
 
@@ -34,6 +39,7 @@ class Template:
     """The texts that a site shows whatever was asked for."""
 
     def __init__(self, pages: Sequence[Node], without: Sequence[Node]) -> None:
+        self.pages = len(pages)
         distinct = {frozenset(_texts(page.walk())) for page in pages}
         self._texts = {text for page in without for text in _texts(page.walk())}
         if len(distinct) > 1:
@@ -79,18 +85,27 @@ def surroundings(node: Node) -> float:
         # Themes put classes such as `with-sidebar` on elements that wrap the whole page.
         if is_furniture(one) and (one.size < 0.6 * page or one.name == "nav"):
             return 0.1
-        if one.name == "main" or any("result" in feature.lower() for feature in one.features):
+        if one.name == "main" or _speaks_of_results(one):
             factor = 1.5
     return factor
 
 
+def _speaks_of_results(node: Node) -> bool:
+    return node.name != "body" and any("result" in one.lower() for one in node.features)
+
+
 def shape(record: Block) -> Shape:
-    """A record's texts by their place in it. Emphasis is no place: it may be a highlight."""
+    """A record's texts by their place in it.
+
+    A place is told by the two nearest elements, so that an optional wrapper does not change it.
+    Emphasis is no place, as it may be a highlight.
+    """
     places: Shape = defaultdict(list)
     budget = _MAX_NODES
 
-    def visit(nodes: list[Node], place: str) -> None:
+    def visit(nodes: list[Node], marks: str, above: str, own: str) -> None:
         nonlocal budget
+        place = f"{marks}{above}/{own}"
         line = 0
         open_text = False
         counts: Counter[str] = Counter()
@@ -108,10 +123,31 @@ def shape(record: Block) -> Shape:
                 open_text = True
             elif node.size:
                 counts[node.name] += 1
-                visit(node.children, f"{place}/{_place(node, counts[node.name])}")
+                visit(node.children, _marked(marks, node), own, _place(node, counts[node.name]))
 
-    visit(record.nodes, "/a" if record.parent.is_link else "")
+    visit(record.nodes, _marked("", record.parent), "", "")
     return places
+
+
+def _marked(marks: str, node: Node) -> str:
+    """Adds what matters about an element to all the places inside it."""
+    if node.name in CELLS and not _is_a_tile(node):
+        return f"{marks}{node.feature(':')} "
+    if node.is_link:
+        return marks + _IN_LINK
+    return marks + _IN_HEADING if node.name in HEADINGS or is_title(node) else marks
+
+
+def _is_a_tile(cell: Node) -> bool:
+    """Whether a cell is laid out like its neighbour, with several parts: a record in a grid."""
+    other = cell.beside(1) or cell.beside(-1)
+    if other is None or len(cell.children) + len(other.children) < 2:
+        return False
+    own, others = (
+        [one.name for one in islice(node.walk(), 30) if one.name not in EMPHASIS and one.size]
+        for node in (cell, other)
+    )
+    return own == others and own.count(TEXT) > 1 and len(set(own)) > 2
 
 
 def _is_words(node: Node) -> bool:
@@ -121,7 +157,7 @@ def _is_words(node: Node) -> bool:
 
 def _place(node: Node, number: int) -> str:
     if node.name in CELLS:
-        return node.name + node.feature(":")
+        return node.name if _is_a_tile(node) else node.name + node.feature(":")
     if node.name != "a" and (features := lasting_features(node)):
         return node.name + min(features, key=len)
     numbered = node.name in ("div", "span", "p", "dd", "tr") and number <= 4
@@ -147,8 +183,11 @@ def _judge(region: Region, template: Template) -> Verdict:
     novelty = template.novelty(records)
     score = weight(count, lengths.values()) * covered * setting * region.preference
     score *= (len(records) / len(sample)) ** 0.5 * (0.15 + 0.85 * novelty)
+    score *= pages / template.pages
     if len(lengths) == 1:
         score *= 0.2
+    if any(_IN_LINK in place and _IN_HEADING in place for place in lengths):
+        score *= 1.5
     if not _plausible(records, lengths, count, setting, novelty):
         score = 0
     return Verdict(region, score, core)
@@ -171,13 +210,17 @@ def _plausible(
 ) -> bool:
     """Menus, facets, forms, prose and label-and-value tables repeat too."""
     first = records[0].parent
-    linked = [place for place in lengths if "/a/" in place or "/a:" in place]
-    announced = setting > 1 or any(map(names_a_record, first.features))
+    linked = [place for place in lengths if _IN_LINK in place]
+    announced = any(map(_speaks_of_results, first.lineage())) or any(
+        map(names_a_record, first.features)
+    )
     worded = [length for length in lengths.values() if length > 4]
     if setting < 0.5 or not worded or _share(records, _is_form_row) > 0.5:
         return False
     if novelty < 0.3:
-        return len(worded) > 1 and count >= 5
+        return len(worded) > 1 and count >= 5 and (bool(linked) or len(lengths) > 2)
+    if count < 3 and not announced and (first.flows or len(worded) < 2):
+        return False
     if len(lengths) == 1 or (len(worded) == 1 and linked):
         return (announced and worded[0] > 8) or (bool(linked) and count >= 3 and worded[0] > 14)
     if _share(records, _is_labelled_value) > 0.6:

@@ -1,5 +1,6 @@
-"""Every set of like elements, and every way to part a list of siblings, that could be the records."""
+"""Every set of like elements, and every way to part a row of siblings, that could be records."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -52,16 +53,12 @@ def candidate_regions(pages: Sequence[Node]) -> Iterator[Region]:
                     classed[Step(node.name, (feature,))].append(node)
     parents: dict[_Site, list[Node]] = defaultdict(list)
     for site, nodes in placed.items():
-        if site.steps[0].name not in _NEVER_RECORDS:
-            yield from _elements_at(site, nodes)
+        yield from _elements_at(site, nodes)
         for node in nodes:
             if len(node.children) >= 4:
                 parents[site_of(node, own=True)].append(node)
     for step, nodes in classed.items():
-        if step.name not in _NEVER_RECORDS and len({node.depth for node in nodes}) > 1:
-            nodes = _outermost(nodes)
-            if _recur(nodes, step):
-                yield _elements(nodes, Selector((step,)), 0.95)
+        yield from _elements_anywhere(step, nodes)
     for site, nodes in parents.items():
         yield from _started_runs(site, nodes)
         yield from _separated_runs(site, nodes)
@@ -89,6 +86,8 @@ def _classes(node: Node) -> list[str]:
 
 def _elements_at(site: _Site, nodes: list[Node]) -> Iterator[Region]:
     step = site.steps[0]
+    if step.name in _NEVER_RECORDS:
+        return
     if _recur(nodes, step):
         yield _elements(nodes, Selector(site.steps, depth=site.depth), 1.0)
     by_class: dict[str, list[Node]] = defaultdict(list)
@@ -100,10 +99,21 @@ def _elements_at(site: _Site, nodes: list[Node]) -> Iterator[Region]:
         classed = Step(step.name, (feature,))
         if tuple(members) not in seen and _recur(members, classed):
             seen.add(tuple(members))
-            # A class that all the rows of a sample share may still be one that follows their values.
-            telling = names_a_record(feature) or step.name not in ("tr", "li")
             selector = Selector((classed, *site.steps[1:]), depth=site.depth)
-            yield _elements(members, selector, 1.02 if telling else 0.98)
+            yield _elements(members, selector, _class_preference(classed))
+
+
+def _elements_anywhere(step: Step, nodes: list[Node]) -> Iterator[Region]:
+    """The elements of one class, wherever they stand: this outlasts changes to what is around."""
+    if step.name not in _NEVER_RECORDS and _recur(nodes := _outermost(nodes), step):
+        yield _elements(nodes, Selector((step,)), _class_preference(step) + 0.01)
+
+
+def _class_preference(step: Step) -> float:
+    """A class that all the rows of a sample share may still be one that follows their values."""
+    if any(map(names_a_record, step.features)):
+        return 1.04
+    return 0.97 if step.name in ("tr", "li") else 1.02
 
 
 def _recur(nodes: list[Node], step: Step) -> bool:
@@ -140,7 +150,24 @@ def _started_runs(site: _Site, parents: list[Node]) -> Iterator[Region]:
             first = Selector((step, *site.steps), depth=site.depth + 1)
             path = Path(site.steps[:1], site.depth, counted=True)
             preference = 0.97 if step.name in _RUN_STARTERS else 0.9
+            if _out_of_step(records):
+                preference *= 0.6
             yield Region(records, (Cut(siblings(first), repeated=True),), path, preference)
+
+
+def _out_of_step(runs: list[Block]) -> bool:
+    """Whether the runs start in the middle of the records, and end in the next one."""
+
+    def outline(nodes: list[Node]) -> list[str]:
+        return [node.name for node in nodes if node.size or node.name != TEXT]
+
+    first = runs[0]
+    last = next(run for run in reversed(runs) if run.parent is first.parent)
+    names = outline(first.nodes)
+    if re.search(r"(br br|hr) (?!br|hr)", " ".join(outline(runs[len(runs) // 2].nodes))):
+        return True
+    before = outline(first.parent.children[: first.nodes[0].index])
+    return before[-1:] == names[-1:] and len(outline(last.nodes)) < len(names)
 
 
 def _runs_from(step: Step, parent: Node) -> Iterator[Block]:

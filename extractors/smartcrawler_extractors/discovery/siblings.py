@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from smartcrawler_extractors.discovery.markup import (
     CELLS,
     EMPHASIS,
+    HEADINGS,
     is_highlight,
     lasting_features,
     words_of,
@@ -15,6 +16,8 @@ from smartcrawler_extractors.discovery.nodes import TEXT, Block, Node
 from smartcrawler_extractors.tree import Step
 
 _MAX_PLACES = 12
+_PROSE_LENGTH = 150
+_PROSE = EMPHASIS | {TEXT, "p", "blockquote", "ul", "ol", "pre", "font"}
 
 
 @dataclass(eq=False)
@@ -50,16 +53,47 @@ def stands_apart(group: Group, blocks: int) -> bool:
     if any(not one.flows for member in members for one in member.walk()):
         return True
     if any(one.is_link or one.name == "img" for member in members for one in member.walk()):
-        return regular or sum(touching) < 0.5 * len(members) or _edge(members)
+        regular = regular and (len(members) > 1 or not any(touching))
+        return regular or sum(touching) < 0.5 * len(members) or (blocks > 1 and _edge(members))
     # A highlighted query word is the same word all over its page.
     pages = len({id(one.tape) for one in members})
-    varies = len({one.text.casefold() for one in members}) > min(3 * pages, len(members) * 0.6)
+    distinct = len({one.text.casefold() for one in members})
+    varies = distinct > max(1, min(3 * pages, len(members) * 0.6))
     if group.step.name in EMPHASIS and not group.step.features:
         alone = all(_alone_on_its_line(one) for one in members)
         return regular and varies and not alone and (_edge(members) or not any(touching))
     if sum(map(bool, touching)) < 0.5 * len(members):
         return True
     return (varies and (regular or _edge(members))) or (regular and _edge(members, (1,)))
+
+
+def is_prose(blocks: Sequence[Block], groups: Sequence[Group]) -> bool:
+    """Long text whose paragraphs and links fall differently each time is one value."""
+    size = sum(block.size for block in blocks)
+    running = sum(
+        node.size
+        for block in blocks
+        for node in block.nodes
+        if node.name in _PROSE or (node.name in ("div", "span") and not lasting_features(node))
+    )
+    if size < _PROSE_LENGTH * len(blocks) or running < 0.6 * size:
+        return False
+    outlines = Counter(
+        tuple(one.name for one in block.walk() if one.name != TEXT and one.name not in EMPHASIS)
+        for block in blocks
+    )
+    return outlines.most_common(1)[0][1] <= max(1, 0.4 * len(blocks)) < len(blocks) and not any(
+        sum(bool(one.size) for one in group.members) >= 0.8 * len(blocks) and _is_a_fixture(group)
+        for group in groups
+    )
+
+
+def _is_a_fixture(group: Group) -> bool:
+    first = group.members[0]
+    if group.step.name in HEADINGS or group.step.features:
+        return not group.repeated
+    short = sum(one.size for one in group.members) < 80 * len(group.members)
+    return short and not group.repeated and (not first.flows or _edge(group.members, (-1,)))
 
 
 def _of_one_name(name: str, rows: list[list[Node]]) -> Iterator[Group]:
@@ -119,13 +153,14 @@ def _by_place(step: Step, rows: list[list[Node]], taken: set[Node]) -> Iterator[
 def _is_a_list(step: Step, rows: list[list[Node]], counts: Counter[int]) -> bool:
     """Tags and authors vary in number, look alike and stand side by side."""
     if len(counts) == 1:
-        return False
+        return len(rows) == 1 and max(counts) > 2
     shapes = Counter(
         tuple(child.name for child in node.elements if child.name not in EMPHASIS)
         for row in rows
         for node in row
     )
     alike = shapes.most_common(1)[0][1] >= 0.9 * shapes.total()
+    alike = alike or sum(node.size for row in rows for node in row) > _PROSE_LENGTH * shapes.total()
     adjacent = all(
         node.size <= 5 and node.name != "br"
         for row in rows

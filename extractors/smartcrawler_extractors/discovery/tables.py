@@ -1,4 +1,4 @@
-"""Tables whose columns have headers: a field for each header, whatever the sample holds under it."""
+"""Tables with headers: a field for each header, whatever the sample holds under it."""
 
 import re
 from collections import Counter
@@ -43,8 +43,9 @@ class Table:
         novelty = template.novelty([Block.inside(row) for row in sample])
         if setting < 0.5 or filled < 2 or max(lengths) <= 2:
             return 0
-        count = len(self.rows) / len({id(row.tape) for row in self.rows})
-        return 2 * weight(count + 2, lengths) * setting * (0.25 + 0.75 * novelty)
+        pages = len({id(row.tape) for row in self.rows})
+        worth = 2 * weight(len(self.rows) / pages + 2, lengths) * pages / template.pages
+        return worth * setting * (0.25 + 0.75 * novelty)
 
     @property
     def cut(self) -> Cut:
@@ -75,10 +76,9 @@ class Table:
             field = Field((self._cell(number, cells),), label=label)
             whole = Column.read(field, records)
             inner = {node.name for cell in cells for node in cell.walk()}
-            if (label or not whole.constant) and not _is_action(whole, inner):
-                if label or whole.values:
-                    yield whole
-                    yield from self._parts(number, cells, field, records)
+            if (label or (whole.values and not whole.constant)) and not _is_action(whole, inner):
+                yield whole
+                yield from self._parts(number, cells, field, records)
             for name, addresses in (("a", field.links()), ("img", field.images())):
                 if name in inner and holds_addresses(one := Column.read(addresses, records), whole):
                     yield one
@@ -133,7 +133,7 @@ def headed_tables(pages: Sequence[Node]) -> list[Table]:
 def _read(table: Node) -> Table | None:
     rows = [row for part in table.elements for row in part.elements if row.name == "tr"]
     rows = [row for row in rows if len(_cells(row)) > 1 and row.size]
-    heads = []
+    heads: list[Node] = []
     for number, row in enumerate(rows[:_MAX_HEADER_ROWS]):
         if _is_marked_header(row) or (not heads and _looks_like_header(row, rows[number + 1 :])):
             heads.append(row)
