@@ -220,6 +220,7 @@ queries = Table(
     _count("number"),
     _count("round"),
     _json("values"),
+    _json("plan"),  # why it was asked, and what its pages said
     _count("pages"),
     _count("rows"),
     _count("new"),
@@ -234,6 +235,7 @@ result_pages = Table(
     _key(),
     _reference("form_id"),
     _reference("query_id"),
+    _text("kind"),  # a `PageKind`
     _count("sequence"),  # among all the pages of its form
     _count("number"),  # within its query
     _text("url"),
