@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from smartcrawler.cli.options import Config, Db, Dir, Output, OutputFormat
+from smartcrawler.cli.options import Config, CrawlName, Db, Dir, Output, OutputFormat
 from smartcrawler.domain import Json
 from smartcrawler.report.output import Format, chosen_format, text_output
 
@@ -28,6 +28,7 @@ def status(
     directory: Dir = None,
     kind: OutputFormat = None,
     output: Output = None,
+    crawl: CrawlName = None,
     db: Db = None,
     config: Config = None,
 ) -> None:
@@ -40,7 +41,7 @@ def status(
     from smartcrawler.store.snapshot import open_snapshot
 
     kind = chosen_format(kind, output)
-    with open_snapshot(load_settings(config, dir=directory, db=db)) as snapshot:
+    with open_snapshot(load_settings(config, dir=directory, db=db), crawl) as snapshot:
         if kind is Format.TABLE:
             with text_output(output) as stream:
                 print_summary(console_on(stream), snapshot)
@@ -58,6 +59,7 @@ def sites(
         bool, typer.Option("--all", help="Add the sites that were linked to but never asked.")
     ] = False,
     limit: Limit = None,
+    crawl: CrawlName = None,
     db: Db = None,
     config: Config = None,
 ) -> None:
@@ -67,7 +69,7 @@ def sites(
     from smartcrawler.store.listing_sites import ranked_sites
     from smartcrawler.store.snapshot import open_snapshot
 
-    with open_snapshot(load_settings(config, dir=directory, db=db)) as snapshot:
+    with open_snapshot(load_settings(config, dir=directory, db=db), crawl) as snapshot:
 
         def rows() -> Iterator[Json]:
             return ranked_sites(snapshot, seeds=not no_seeds, candidates=everything)
@@ -85,6 +87,7 @@ def forms(
         bool, typer.Option("--searchable", help="Only the safe searches on the topic.")
     ] = False,
     limit: Limit = None,
+    crawl: CrawlName = None,
     db: Db = None,
     config: Config = None,
 ) -> None:
@@ -94,7 +97,7 @@ def forms(
     from smartcrawler.store.listing_forms import listed_forms
     from smartcrawler.store.snapshot import open_snapshot
 
-    with open_snapshot(load_settings(config, dir=directory, db=db)) as snapshot:
+    with open_snapshot(load_settings(config, dir=directory, db=db), crawl) as snapshot:
 
         def rows() -> Iterator[Json]:
             return listed_forms(snapshot, site or (), seeds=not no_seeds, searches_only=searchable)
@@ -118,6 +121,7 @@ def records(
         bool, typer.Option("--changes", help="What the last refresh found new, changed or gone.")
     ] = False,
     limit: Limit = None,
+    crawl: CrawlName = None,
     db: Db = None,
     config: Config = None,
 ) -> None:
@@ -131,7 +135,7 @@ def records(
 
     kind = chosen_format(kind, output)
     selection = Selection(site or (), search, changes)
-    with open_snapshot(load_settings(config, dir=directory, db=db)) as snapshot:
+    with open_snapshot(load_settings(config, dir=directory, db=db), crawl) as snapshot:
         if kind is not Format.TABLE:
             rows = selected_records(snapshot, selection, merge=merge)
             export("records", lambda: islice(rows(), limit), kind, output)

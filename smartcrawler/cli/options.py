@@ -10,6 +10,10 @@ from smartcrawler.report.output import Format
 Dir = Annotated[
     Path | None, typer.Option("--dir", help="The crawl's folder.", show_default="smartcrawler-run")
 ]
+CrawlName = Annotated[
+    str | None,
+    typer.Option("--crawl", metavar="NAME", help="Which crawl, if `serve` made several in --dir."),
+]
 Db = Annotated[
     str | None,
     typer.Option("--db", metavar="URL", help="The database, as sqlite:///PATH, if not in --dir."),

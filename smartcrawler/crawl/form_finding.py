@@ -111,6 +111,8 @@ class FormFinder:
             return FormStatus.OUT_OF_SCOPE, f"{panel.form.action} is outside --scope"
         if not await self._turn.visitor.may_fetch(target):
             return FormStatus.FORBIDDEN, "forbidden by robots.txt"
+        if self._turn.context.instructions.approve_first:
+            return FormStatus.UNAPPROVED, "awaiting approval"
         return FormStatus.WAITING, ""
 
 

@@ -16,6 +16,8 @@ class Instructions:
     """The fields that identify a record, by site. The site "" stands for all the others."""
     wrappers: Mapping[str, Wrapper] = field(default_factory=dict)
     """Taught wrappers, by site."""
+    approve_first: bool = False
+    """A form that is found waits for the user's approval."""
 
     def key_for(self, site: str) -> Sequence[str]:
         return self.keys.get(site) or self.keys.get("", ())

@@ -79,18 +79,16 @@ class Archive:
             raise StorageError(f"the archived page in {path} is missing") from error
 
     async def drop_torn_tail(self, database: Database) -> None:
-        """A kill can leave half a record at the end of the newest file, which WARC tools reject."""
-        newest = max(self._folder.glob("*.warc.gz"), key=lambda f: f.stat().st_mtime, default=None)
-        if newest is None:
-            return
-        end = await database.scalar(
-            select(func.max(result_pages.c.archive_end)).where(
-                result_pages.c.archive == newest.name
-            )
-        )
-        if end:
-            with newest.open("r+b") as file:
-                file.truncate(min(end, newest.stat().st_size))
+        """A kill can leave half a record at the end of a file, which WARC tools reject."""
+        last = select(func.max(result_pages.c.archive_end))
+        for path in self._folder.glob("*.warc.gz"):
+            end = await database.scalar(last.where(result_pages.c.archive == path.name))
+            if end and end < path.stat().st_size:
+                with path.open("r+b") as file:
+                    file.truncate(end)
+
+    def remove(self, name: str) -> None:
+        (self._folder / name).unlink(missing_ok=True)
 
 
 def _exchange(request: Request, response: Response) -> bytes:

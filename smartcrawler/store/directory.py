@@ -13,7 +13,7 @@ from smartcrawler.settings import Settings
 from smartcrawler.store.database import Database, open_database
 
 
-def _database_file(settings: Settings) -> Path:
+def database_file(settings: Settings) -> Path:
     if settings.db is None:
         return settings.dir / "crawl.sqlite"
     try:
@@ -28,7 +28,7 @@ def _database_file(settings: Settings) -> Path:
 @asynccontextmanager
 async def open_store(settings: Settings, *, write: bool = False) -> AsyncIterator[Database]:
     """One process may write, and any number may read meanwhile."""
-    file = _database_file(settings)
+    file = database_file(settings)
     if not write and not file.is_file():
         raise InputError(f"there is no crawl in {file.parent}: check --dir, or run a crawl first")
     with ExitStack() as stack:
@@ -39,11 +39,11 @@ async def open_store(settings: Settings, *, write: bool = False) -> AsyncIterato
 
 
 @contextmanager
-def _sole_writer(database_file: Path) -> Iterator[None]:
-    folder = database_file.parent
+def _sole_writer(file: Path) -> Iterator[None]:
+    folder = file.parent
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        lock = database_file.with_suffix(".lock").open("w")
+        lock = file.with_suffix(".lock").open("w")
     except OSError as error:
         cause = "it is a file" if isinstance(error, FileExistsError) else error.strerror
         raise StorageError(f"cannot use {folder} as a crawl directory: {cause}") from None

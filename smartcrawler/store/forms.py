@@ -15,6 +15,8 @@ from smartcrawler.store.schema import forms
 class FormStatus(StrEnum):
     SKIPPED = "skipped"
     """Not a search, not safe, or off the topic."""
+    UNAPPROVED = "awaiting approval"
+    DECLINED = "declined"
     WAITING = "waiting"
     HARVESTING = "harvesting"
     DONE = "done"

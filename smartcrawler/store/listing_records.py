@@ -39,7 +39,7 @@ def records_by_form(
 ) -> Iterator[tuple[Json, Iterator[Json]]]:
     """Each form's site and page, with its records. A form at a time follows an index, so there is
     nothing to sort."""
-    terms = _terms(selection.search)
+    terms = search_terms(selection.search)
     if selection.changes and not snapshot.crawl.round:
         raise InputError("this crawl has not been refreshed: run `crawl --refresh` first")
     with_records = (
@@ -64,7 +64,26 @@ def records_by_form(
         yield {"site": site, "page": page}, of_form(site, form_id)
 
 
-def _records(changed_in_round: int | None) -> Select[*tuple[Any, ...]]:
+def records_with_ids(
+    snapshot: Snapshot, ids: Sequence[int], terms: list[str] | None = None
+) -> dict[int, Json]:
+    """Those that have all the terms, gone or not, each with its archived page."""
+    query = (
+        _records(None, gone_too=True)
+        .add_columns(sites.c.name, records.c.form_id, records.c.page_id)
+        .join(sites, sites.c.id == records.c.site_id)
+        .where(records.c.id.in_(ids))
+    )
+    found = {}
+    for row in snapshot.connection.execute(query.order_by(None)):
+        fields = _with_details(row.fields or {}, row.details)
+        if not terms or _has_all(terms, fields):
+            described = _described(row.name, row.form_id, row, fields, False)
+            found[row.id] = described | {"page": printed_id(row.page_id)}
+    return found
+
+
+def _records(changed_in_round: int | None, *, gone_too: bool = False) -> Select[*tuple[Any, ...]]:
     own = ("id", "fields", "details", "link", "files", "wrapper_version")
     query = (
         select(*(records.c[name] for name in own), result_pages.c.url, result_pages.c.fetched_at)
@@ -75,7 +94,7 @@ def _records(changed_in_round: int | None) -> Select[*tuple[Any, ...]]:
         .order_by(records.c.position)
     )
     if changed_in_round is None:
-        return query.where(records.c.gone_at.is_(None))
+        return query if gone_too else query.where(records.c.gone_at.is_(None))
     return query.add_columns(changes.c.kind, changes.c.before).join(
         changes, and_(changes.c.record_id == records.c.id, changes.c.round == changed_in_round)
     )
@@ -113,7 +132,7 @@ def _with_details(fields: Fields, details: Fields | None) -> Fields:
     return fields
 
 
-def _terms(search: str | None) -> list[str]:
+def search_terms(search: str | None) -> list[str]:
     if search is None:
         return []
     found = (" ".join((phrase or word).split()) for phrase, word in _TERM.findall(_folded(search)))

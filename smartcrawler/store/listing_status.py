@@ -10,7 +10,7 @@ from smartcrawler.store.schema import changes, forms, records, sites
 from smartcrawler.store.sites import Stop
 from smartcrawler.store.snapshot import Snapshot
 
-_ON_HOLD = (FormStatus.NEEDS_YOU, FormStatus.NEEDS_RENDER)
+_ON_HOLD = (FormStatus.UNAPPROVED, FormStatus.NEEDS_YOU, FormStatus.NEEDS_RENDER)
 
 
 def crawl_status(snapshot: Snapshot) -> Json:

@@ -264,7 +264,7 @@ records = Table(
     _number("first_seen"),
     Column("gone_at", Float),
     Index("records_by_form", "form_id", "position"),
-    Index("records_by_site", "site_id"),
+    Index("records_by_site", "site_id", "gone_at", "form_id"),  # counting reads only this
 )
 
 sightings = Table(
@@ -288,3 +288,19 @@ changes = Table(
     _json("before"),
     _number("at"),
 )
+
+# The service
+
+jobs = Table(
+    "jobs",
+    metadata,
+    _key("crawl_id"),
+    _text("state"),  # a `State`
+    _text("error"),
+    _json("options"),
+    _flag("refreshing"),
+    _number("ended_at"),
+    _json("timeline"),
+)
+
+taught = Table("taught", metadata, _key("site_id"), _json("wrapper"), _flag("is_applied"))

@@ -10,7 +10,7 @@ from sqlalchemy.exc import DBAPIError
 from smartcrawler.errors import InputError, StorageError
 from smartcrawler.settings import Settings
 from smartcrawler.store.crawls import DEFAULT_NAME, CrawlRow
-from smartcrawler.store.directory import _database_file
+from smartcrawler.store.directory import database_file
 from smartcrawler.store.migrate import bring_up_to_date
 from smartcrawler.store.schema import crawls
 
@@ -28,8 +28,9 @@ class Snapshot:
 
 
 @contextmanager
-def open_snapshot(settings: Settings) -> Iterator[Snapshot]:
-    file = _database_file(settings)
+def open_snapshot(settings: Settings, name: str | None = DEFAULT_NAME) -> Iterator[Snapshot]:
+    """A `name` of None takes the default crawl, or else the directory's only one."""
+    file = database_file(settings)
     missing = NoCrawlError(f"there is no crawl in {file.parent}: check --dir, or run a crawl first")
     if not file.is_file():
         raise missing
@@ -44,9 +45,13 @@ def open_snapshot(settings: Settings) -> Iterator[Snapshot]:
             bring_up_to_date(connection)
             connection.commit()
             connection.exec_driver_sql("BEGIN")
-            row = connection.execute(select(crawls).where(crawls.c.name == DEFAULT_NAME)).first()
-            if row is None:
+            names = connection.scalars(select(crawls.c.name).order_by(crawls.c.name)).all()
+            if not names:
                 raise missing
+            name = name or (names[0] if len(names) == 1 else DEFAULT_NAME)
+            row = connection.execute(select(crawls).where(crawls.c.name == name)).first()
+            if row is None:
+                raise NoCrawlError(f"give --crawl with one of these: {', '.join(names)}")
             yield Snapshot(connection, CrawlRow(**row._asdict()))
     except DBAPIError as error:
         raise StorageError(f"cannot read {file}: {error.orig}") from error

@@ -91,6 +91,17 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("host"),
     )
     op.create_table(
+        "jobs",
+        sa.Column("crawl_id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("state", sa.Text(), server_default="", nullable=False),
+        sa.Column("error", sa.Text(), server_default="", nullable=False),
+        sa.Column("options", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("refreshing", sa.Boolean(), server_default=sa.text("(false)"), nullable=False),
+        sa.Column("ended_at", sa.Float(), server_default="0", nullable=False),
+        sa.Column("timeline", sa.JSON(none_as_null=True), nullable=True),
+        sa.PrimaryKeyConstraint("crawl_id"),
+    )
+    op.create_table(
         "links",
         sa.Column("site_id", sa.BigInteger(), autoincrement=False, nullable=False),
         sa.Column("key", sa.BigInteger(), autoincrement=False, nullable=False),
@@ -140,7 +151,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_index("records_by_form", "records", ["form_id", "position"], unique=False)
-    op.create_index("records_by_site", "records", ["site_id"], unique=False)
+    op.create_index("records_by_site", "records", ["site_id", "gone_at", "form_id"], unique=False)
     op.create_table(
         "result_pages",
         sa.Column("id", sa.BigInteger(), autoincrement=False, nullable=False),
@@ -230,6 +241,13 @@ def upgrade() -> None:
     op.create_index("sites_by_domain", "sites", ["crawl_id", "domain"], unique=False)
     op.create_index(
         "sites_frontier", "sites", ["crawl_id", "stop", "queue", "priority"], unique=False
+    )
+    op.create_table(
+        "taught",
+        sa.Column("site_id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("wrapper", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("is_applied", sa.Boolean(), server_default=sa.text("(false)"), nullable=False),
+        sa.PrimaryKeyConstraint("site_id"),
     )
     op.create_table(
         "wrappers",
