@@ -24,7 +24,7 @@ class Example:
 
 
 def labelled_pages(path: Path) -> list[Example]:
-    """JSON Lines, plain or xz, with `url`, `html` and `forms` (`index`, `searchable`, `harmful`)."""
+    """JSON Lines, plain or xz: `url`, `html` and `forms` (`index`, `searchable`, `harmful`)."""
     examples: list[Example] = []
     for number, line in enumerate(_lines(path), 1):
         if not line.strip():

@@ -21,11 +21,12 @@ from smartcrawler.page.form_words import (
 _MAX_FIELDS = 30
 _GRAM = 4
 _POSITION = re.compile(
-    r"\b(offset|skip|start (row|record|index|at)|first (row|record)|(go|jump) to page|page (no|num\w*))\b"
-    r"|^(page|start|p|pg)( page)?$"
+    r"\b(offset|skip|start (row|record|index|at)|first (row|record)|(go|jump) to page"
+    r"|page (no|num\w*))\b|^(page|start|p|pg)( page)?$"
 )
 _PRESENTATION = re.compile(
-    r"sort|\border( by)?$|order ?by|per ?page|page ?size|\blimit|\b(num|max|of) (rows|results|hits)|\brows?\b"
+    r"sort|\border( by)?$|order ?by|per ?page|page ?size|\blimit|\brows?\b"
+    r"|\b(num|max|of) (rows|results|hits)"
     r"|\b(view|display|layout|format|style|theme|skin|lang|locale|currency)"
 )
 

@@ -13,8 +13,9 @@ def _any_of(words: str, fragments: str = "") -> re.Pattern[str]:
 
 
 DESTROYING = """
-    delete remove drop(?!_(?:down|off)) destroy erase purge truncate revert unsubscribe log_out log_off sign_out
-    sign_off löschen entfernen abmelden ausloggen abbestellen supprimer déconnexion désabonner
+    delete remove drop(?!_(?:down|off)) destroy erase purge truncate revert unsubscribe
+    log_out log_off sign_out sign_off
+    löschen entfernen abmelden ausloggen abbestellen supprimer déconnexion désabonner
     désinscrire eliminar borrar excluir apagar remover elimina rimuovi verwijder verwijderen
     uitloggen afmelden usuń wyloguj smazat odhlásit radera удалить выйти отписаться видалити
 """
@@ -43,8 +44,8 @@ CHANGES = _any_of(
     """,
     DESTROYING_FRAGMENTS
     + """
-    保存 作成 追加 ログイン 購入 購読 投票する 登録する アップロード 创建 新建 添加 登录 登入 订阅 訂閱
-    购买 購買 上传 导入 저장 로그인 가입 구독 구매 حفظ دخول اشتر
+    保存 作成 追加 ログイン 購入 購読 投票する 登録する アップロード
+    创建 新建 添加 登录 登入 订阅 訂閱 购买 購買 上传 导入 저장 로그인 가입 구독 구매 حفظ دخول اشتر
     """,
 )
 """On a button these mean a change, even beside a word for searching: "Save this search"."""
@@ -63,7 +64,10 @@ MAY_CHANGE = _any_of(
     adicionar alterar aggiungi modifica esporta conferma prenota toevoegen wijzigen bevestigen
     zmień edytuj potwierdź изменить редактировать экспорт* подтвердить ответить регистрация вход
     """,
-    "登録 変更 編集 投稿 投票 予約 申込 申し込 注文 注册 註冊 修改 编辑 发表 发布 导出 등록 수정 신청 تسجيل",
+    """
+    登録 変更 編集 投稿 投票 予約 申込 申し込 注文
+    注册 註冊 修改 编辑 发表 发布 导出 등록 수정 신청 تسجيل
+    """,
 )
 """Verbs that are also nouns, so that "Search orders" and "View the register" are searches."""
 
@@ -90,7 +94,8 @@ WRITING_COMMAND = _any_of(
 
 WRITING_HEADING = _any_of(
     """
-    ^new_(?!york|jersey|mexico|hampshire|zealand|south)* ^(?:create|add|edit|rename|delete|drop|remove|insert|import|export|upload|change|update)
+    ^new_(?!york|jersey|mexico|hampshire|zealand|south)*
+    ^(?:create|add|edit|rename|delete|drop|remove|insert|import|export|upload|change|update)
     ^(?:submit|post|leave|write|send|request|apply|sign|join|register$|register_(?:for|to|your|now))
     ^(?:report_an?|book_an?|file_an?|pay|renew|cancel|order_an?|reserve) settings preferences
     contact_us are_you_sure einstellungen paramètres configuración impostazioni настройки

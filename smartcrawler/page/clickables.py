@@ -2,13 +2,15 @@
 
 import re
 from dataclasses import dataclass
+from itertools import islice
 from urllib.parse import unquote
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from smartcrawler.page.form_captions import text_of
 from smartcrawler.page.form_words import words_of
 from smartcrawler.page.links import UNFILLED_TEMPLATE
-from smartcrawler.page.tree import ancestors, attribute, text_of
+from smartcrawler.page.tree import attribute, enclosing, short_attribute
 from smartcrawler.urls import resolve
 
 _URL_ATTRIBUTES = (
@@ -29,11 +31,13 @@ _ELEMENTS = ", ".join(
     )
 )
 _MAX_FACE = 80
+_MAX_SCRIPT = 1_000
 _POST_BACK = re.compile(
     r"""(?:__doPostBack|PostBackOptions)\(\s*\\?['"]([^'"\\]+)\\?['"]\s*,\s*\\?['"]([^'"\\]*)"""
 )
 _GOES_TO = re.compile(r"""location(?:\.href\s*=|\s*=|\.assign\()\s*['"]([^'"]+)['"]\s*(?:[;)]|$)""")
-_DISABLED = re.compile(r"(?<![:\w])(?:\w+[-_]+)*(?:\w*disabled|unavailable)(?![:\w])", re.I)
+# A class such as "disabled:opacity-50" only says how the control would look if it were disabled.
+_DISABLED = re.compile(r"(?:^|\s)[\w-]*(?:disabled|unavailable)(?:\s|$)", re.I)
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,15 +70,17 @@ class Clickable:
         return any(
             "disabled" in node.attrs
             or attribute(node, "aria-disabled") == "true"
-            or _DISABLED.search(attribute(node, "class"))
-            for node in (self.node, *ancestors(self.node, 1))
+            or _DISABLED.search(short_attribute(node, "class"))
+            for node in (self.node, *enclosing(self.node, 1))
         )
 
     def markup_words(self) -> str:
         """The words in the names that its author gave it, its icon and an element just for it."""
         nodes = [self.node, *self.node.css("i, span, img, svg, use")[:4]]
-        nodes += [n for n in ancestors(self.node, 1) if len(list(n.iter())) == 1]
-        names = [attribute(node, key) for node in nodes for key in ("class", "id", "rel", "name")]
+        nodes += [n for n in enclosing(self.node, 1) if len(list(islice(n.iter(), 2))) == 1]
+        names = [
+            short_attribute(node, key) for node in nodes for key in ("class", "id", "rel", "name")
+        ]
         names += [attribute(node, "src").rpartition("/")[2][:60] for node in nodes]
         names += [name for name in _URL_ATTRIBUTES if name in self.node.attrs]
         return words_of(" ".join((*names, *(self.post_back or ()))))
@@ -87,7 +93,7 @@ def read_clickables(tree: LexborHTMLParser, base: str) -> list[Clickable]:
         if node.tag == "form":
             forms += 1
             continue
-        face = attribute(node, "value") if node.tag == "input" else text_of(node)
+        face = attribute(node, "value") if node.tag == "input" else text_of(node, _MAX_FACE * 2)
         if len(face) > _MAX_FACE:
             continue
         href = attribute(node, "href").strip()
@@ -95,14 +101,16 @@ def read_clickables(tree: LexborHTMLParser, base: str) -> list[Clickable]:
         if href.lower().startswith("javascript:"):
             script = f"{unquote(href)};{script}"
         described = (node, *node.css("img")[:1])
-        captions = (attribute(n, key) for n in described for key in ("aria-label", "title", "alt"))
+        captions = (
+            short_attribute(n, key) for n in described for key in ("aria-label", "title", "alt")
+        )
         clickables.append(
             Clickable(
                 node=node,
                 face=face.strip().lower(),
                 captions=tuple(" ".join(text.lower().split()) for text in captions if text),
                 url=_url(node, href, script, base),
-                script=script,
+                script=script[:_MAX_SCRIPT],
                 form_index=forms - 1 if forms else None,
             )
         )

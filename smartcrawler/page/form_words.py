@@ -18,9 +18,10 @@ _ANY = re.compile(
 # The patterns below match the output of `words_of`.
 
 SEARCHING = re.compile(
-    r"(?<!\bre)search|srch|\b(find(?! out)|finder|look ?up|filters?|filtr\w+|filtern|browse|locate)\b"
-    r"|(?<!\bbe)(?<!\bver)such(e|en)\b|\bsuch(begriff|wort|feld)|\bfinden|cherche|\btrouver"
-    r"|\bb[uú]s(ca|que)|pesquis|procurar|\bconsultar|\b(ri)?cerca(r|\b)|\btrova\b|\bzoek|szuk|hled"
+    r"(?<!\bre)search|srch|\b(find(?! out)|finder|look ?up|filters?|filtr\w+|filtern|browse"
+    r"|locate)\b|(?<!\bbe)(?<!\bver)such(e|en)\b|\bsuch(begriff|wort|feld)|\bfinden|cherche"
+    r"|\btrouver|\bb[uú]s(ca|que)|pesquis|procurar|\bconsultar|\b(ri)?cerca(r|\b)|\btrova\b"
+    r"|\bzoek|szuk|hled"
     r"|hľad|\bs[öø]k|\bsøg|\b(hae|haku|etsi|ara|arama|sorgula)\b|\bkeres|\bc[aă]ut[aă]|\bcari\b|tìm"
     r"|pretra|ieško|meklē|\botsi|\bišči|поиск|найти|искать|фильтр|пошук|знайти|шукати|търс|претра|αναζ[ηή]τ|بحث|جستجو|חיפוש"
     r"|חפש|खोज|ค้นหา|検索|絞り込|搜|查询|查詢|检索|檢索|查找|筛选|검색|조회"

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from smartcrawler.page.form_captions import text_of
 from smartcrawler.page.tree import attribute
 from smartcrawler.urls import resolve
 
@@ -91,7 +92,7 @@ def _beside(node: LexborNode | None, *, forward: bool) -> str:
     for _ in range(4):
         if node is None or node.tag == "a" or len(text) >= _CONTEXT_EACH_SIDE:
             break
-        piece = node.text(separator=" ").strip()
+        piece = (node.text_content or text_of(node, _CONTEXT_EACH_SIDE)).strip()
         text = f"{text} {piece}" if forward else f"{piece} {text}"
         node = node.next if forward else node.prev
     text = text.strip()

@@ -6,7 +6,10 @@ MAX_DEPTH = 10_000
 # The parser searches its stack of open elements at most tags, so its work is the sum of the depths.
 _MAX_WORK = 200_000_000
 _HARMLESS_TAG_COUNT = 4_000
+# It also opens each distinct unclosed <b> or <font> again in every later paragraph.
+_MAX_STYLES = 1_000
 
+_STYLE_TAG = re.compile(r"<(?:[bisu]|em|strong|font|big|small|tt|code|nobr|strike)\s[^<>]*", re.I)
 _TAG = re.compile(
     r"<(?:(/?)(?!script\b|style\b)([a-z][^\s/<>]*)"
     r"|!--.*?(?:-->|\Z)|script\b.*?(?:</script|\Z)|style\b.*?(?:</style|\Z))",
@@ -47,7 +50,7 @@ def too_deep(html: str) -> bool:
             del stack[tables.pop() :]
         else:
             _close(stack, name)
-    return False
+    return len(stack) > _MAX_STYLES and len(set(_STYLE_TAG.findall(html))) > _MAX_STYLES
 
 
 def _close(stack: list[str], name: str) -> None:

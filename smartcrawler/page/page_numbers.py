@@ -10,7 +10,7 @@ from selectolax.lexbor import LexborNode
 from smartcrawler.page import pager_words as words
 from smartcrawler.page.clickables import Clickable
 from smartcrawler.page.form_words import words_of
-from smartcrawler.page.tree import ancestors, attribute
+from smartcrawler.page.tree import attribute, enclosing
 from smartcrawler.urls import canonical
 
 _MAX_HOPS = 40
@@ -56,7 +56,7 @@ def step_from_current(
 
 
 def _cell(node: LexborNode) -> int | None:
-    return next((above.mem_id for above in ancestors(node, 4) if above.tag == "td"), None)
+    return next((above.mem_id for above in enclosing(node, 4) if above.tag == "td"), None)
 
 
 def _current_follows(clickable: Clickable, by_node: Mapping[int, Clickable], url: str) -> bool:
@@ -70,7 +70,7 @@ def _current_follows(clickable: Clickable, by_node: Mapping[int, Clickable], url
 
 def _is_current(node: LexborNode, by_node: Mapping[int, Clickable], url: str) -> bool:
     """The current number is marked as such, or is the one that leads nowhere."""
-    around = (node, *ancestors(node, 3))
+    around = (node, *enclosing(node, 3))
     clickable = next((by_node[n.mem_id] for n in around if n.mem_id in by_node), None)
     if clickable is None or clickable.disabled:
         return True
@@ -81,7 +81,7 @@ def _is_current(node: LexborNode, by_node: Mapping[int, Clickable], url: str) ->
     return any(
         attribute(n, "aria-current") not in ("", "false")
         or words.MARKUP_CURRENT.search(words_of(attribute(n, "class")))
-        for n in (clickable.node, *ancestors(clickable.node, 1))
+        for n in (clickable.node, *enclosing(clickable.node, 1))
     )
 
 

@@ -56,12 +56,12 @@ MARKUP_PAGER = re.compile(r"pagin|pager|paging|page ?(?:nav|num|link|list|bar|it
 MARKUP_WIDGET = re.compile(r"carousel|slide|swiper|slick|\bowl\b|calendar|datepicker|wizard")
 
 POSITION_NAME = (
-    r"(?:\w*[_.\[-])?(?:p|pg|pn|pag|\w*page(?:d|n_\d+|_?(?:n[or]|num(?:ber)?|index|idx))?|pagina"
+    r"(?:\w{0,40}[_.\[-])?(?:p|pg|pn|pag|\w*page(?:d|n_\d+|_?(?:n[or]|num(?:ber)?|index|idx))?|pagina"
     r"|seite|sayfa|strona|\w*offset|\w*start(?:_?(?:row|index|at|rec\w*))?|from|skip|first|cursor"
     r"|after|next|marker|(?:page|next|continuation|resumption)_?token)\]?"
 )
 """The name of a parameter that says where in a list a page starts."""
 SIZE_NAME = re.compile(
-    r"(?:.*[_$.\[-])?(?:\w*per_?page|\w*page_?(?:size|length)|\w*limit|size|rpp|ipp|pp|rows|num"
+    r"(?:.{0,150}[_$.\[-])?(?:\w*per_?page|\w*page_?(?:size|length)|\w*limit|size|rpp|ipp|pp|rows|num"
     r"|(?:num|max)_?(?:rows|results|records|hits)|max|count|show|length)\]?"
 )

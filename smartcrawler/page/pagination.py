@@ -6,15 +6,18 @@ to one address support each other.
 """
 
 import re
+from heapq import nlargest
+from operator import itemgetter
 from urllib.parse import unquote
 
 from smartcrawler.page import pager_words as words
 from smartcrawler.page.clickables import Clickable
 from smartcrawler.page.form_words import words_of
 from smartcrawler.page.page_numbers import Step, step_from_current
-from smartcrawler.page.tree import ancestors, attribute
+from smartcrawler.page.tree import enclosing, short_attribute
 from smartcrawler.urls import canonical, path_of, registered_domain
 
+_MAX_CANDIDATES = 100
 _ENOUGH = 4
 _SAYS_NEXT = 4
 _STEP_POINTS = {Step.IN_A_RUN: 4.0, Step.AFTER_CURRENT: 3.0, Step.BY_COUNT: 2.0}
@@ -36,23 +39,27 @@ def next_controls(
         stated = _PAGE_PARAMETER.search(url)
         number = int(stated[1]) if stated else 1
     by_node = {clickable.node.mem_id: clickable for clickable in clickables}
-    backward = {c.url for c in clickables if c.url and "prev" in attribute(c.node, "rel").lower()}
-    scored = []
+    backward = {
+        c.url for c in clickables if c.url and "prev" in short_attribute(c.node, "rel").lower()
+    }
+    candidates = []
     for clickable in clickables:
         step = step_from_current(clickable, by_node, url, number)
         points = _STEP_POINTS[step] if step else _wording_points(clickable)
-        if clickable.url in backward and points < _SAYS_NEXT:
-            continue
-        if points and _may_lead_on(clickable, url):
-            points += _setting_points(clickable, url)
-            scored.append((points, step, clickable))
+        leads_back = clickable.url in backward and points < _SAYS_NEXT
+        if points and not leads_back and _may_lead_on(clickable, url):
+            candidates.append((points, step, clickable))
+    scored = [
+        (points + _setting_points(clickable, url), step, clickable)
+        for points, step, clickable in nlargest(_MAX_CANDIDATES, candidates, key=itemgetter(0))
+    ]
     numbered = {c.url for _, step, c in scored if step and c.url}
     declared = {c.url for _, _, c in scored if c.node.tag == "link" and c.url}
     ranked = [
         (points + 3 * (c.url in numbered and not step) + 2 * _echoes(c, declared), c)
         for points, step, c in scored
     ]
-    ranked.sort(key=lambda pair: -pair[0])
+    ranked.sort(key=itemgetter(0), reverse=True)
     return [clickable for points, clickable in ranked if points >= _ENOUGH]
 
 
@@ -80,9 +87,10 @@ def _wording_points(clickable: Clickable) -> float:
     if words.ARROW.fullmatch(clickable.face.strip("[]() ")):
         return 3
     if words.MORE.fullmatch(said[0]):
-        return 3 if words.MARKUP_MORE.search(f"{said[0]} {markup}") else 2
+        # A plain "more" just beats a double arrow, which may as well lead to the last page.
+        return 3 if words.MARKUP_MORE.search(f"{said[0]} {markup}") else 2.25
     is_icon = not said[0] and words.MARKUP_RIGHT.search(markup)
-    on_scroll = re.search("revealed|intersect", attribute(clickable.node, "hx-trigger"))
+    on_scroll = re.search("revealed|intersect", short_attribute(clickable.node, "hx-trigger"))
     if is_icon or on_scroll or words.DOUBLE_ARROW.fullmatch(clickable.face.strip("[]() ")):
         return 2
     return 1 if words.MENTIONS_NEXT.search(said[0]) else 0
@@ -115,8 +123,8 @@ def _changes_position(clickable: Clickable, url: str) -> bool:
     if not clickable.submits:
         return bool(re.search(r"pag\w*\W{1,3}\d", clickable.script, re.I))
     # A small form of hidden fields, or a button that carries the position itself.
-    fields = [n for parent in ancestors(clickable.node, 2) for n in parent.css("[type=hidden i]")]
-    names = (attribute(node, "name").lower() for node in (clickable.node, *fields[:30]))
+    fields = [n for parent in enclosing(clickable.node, 2) for n in parent.css("[type=hidden i]")]
+    names = (short_attribute(node, "name").lower() for node in (clickable.node, *fields[:30]))
     return any(re.fullmatch(words.POSITION_NAME, name) for name in names)
 
 
@@ -138,6 +146,6 @@ def _may_lead_on(clickable: Clickable, url: str) -> bool:
 
 
 def _surroundings(clickable: Clickable) -> str:
-    nodes = (clickable.node, *ancestors(clickable.node, 5))
-    names = (attribute(node, key) for node in nodes for key in ("class", "id", "aria-label"))
+    nodes = (clickable.node, *enclosing(clickable.node, 5))
+    names = (short_attribute(node, key) for node in nodes for key in ("class", "id", "aria-label"))
     return words_of(" ".join((*names, *(clickable.post_back or ()))))

@@ -7,11 +7,12 @@ from w3lib.encoding import html_to_unicode
 
 from smartcrawler.page.clickables import read_clickables
 from smartcrawler.page.form import Form
+from smartcrawler.page.form_captions import text_of
 from smartcrawler.page.form_reading import read_forms
 from smartcrawler.page.links import Link, read_links
 from smartcrawler.page.pagination import next_controls
 from smartcrawler.page.scripted import needs_script
-from smartcrawler.page.tree import PageError, attribute, base_url, build_tree, text_of
+from smartcrawler.page.tree import PageError, attribute, base_url, build_tree
 
 __all__ = [
     "CAPTCHA_CLASSES",
@@ -86,7 +87,7 @@ def read_page(tree: LexborHTMLParser, html: str, url: str, charset: str) -> Page
     title = tree.css_first("title:not(svg title)")
     return Page(
         url=url,
-        title=text_of(title)[:_MAX_TITLE] if title else "",
+        title=text_of(title, _MAX_TITLE) if title else "",
         text=" ".join((*description.split(), visible)).strip()[:MAX_TEXT],
         links=links,
         bad_links=bad_links,

@@ -1,15 +1,18 @@
 """From text to a tree, and the ways of reading a tree that the rest of the package shares."""
 
 from collections.abc import Iterator
+from itertools import islice, takewhile
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
 from smartcrawler.errors import InputError
+from smartcrawler.page.form_captions import ancestors
 from smartcrawler.page.form_reading import prepare
 from smartcrawler.page.nesting import MAX_DEPTH, too_deep
 from smartcrawler.urls import resolve
 
 _CONTROL_CHARACTERS = dict.fromkeys((*range(9), *range(14, 27), *range(28, 32)))
+_MAX_ATTRIBUTE = 300
 _SNIFFED_CHARACTERS = 1024
 
 
@@ -41,15 +44,11 @@ def attribute(node: LexborNode, name: str) -> str:
     return node.attrs.get(name) or ""
 
 
-def text_of(node: LexborNode) -> str:
-    return " ".join(node.text(separator=" ").split())
+def short_attribute(node: LexborNode, name: str) -> str:
+    """Cut to a length that is safe to match patterns against."""
+    return attribute(node, name)[:_MAX_ATTRIBUTE]
 
 
-def ancestors(node: LexborNode, levels: int) -> Iterator[LexborNode]:
+def enclosing(node: LexborNode, levels: int) -> Iterator[LexborNode]:
     """The nearest elements around the node, short of the body, whose classes describe the page."""
-    parent = node.parent
-    for _ in range(levels):
-        if parent is None or parent.tag in ("body", "html", "-document"):
-            return
-        yield parent
-        parent = parent.parent
+    return takewhile(lambda up: up.tag not in ("body", "html"), islice(ancestors(node), levels))

@@ -40,6 +40,7 @@ def post_back(face, argument, target="grid"):
         '<a href="/n?x=b"><img src="n.gif" alt="Next page"></a>',
         '<ul class="pagination"><li><a href="/n?x=b">›</a><li><a href="/z">»</a></ul>',
         '<a href="/n?offset=20"><i class="fa fa-chevron-right"></i></a>',
+        f'<a class="disabled:dim {"a_" * 100}" href="/n?x=b">Next</a>',
         '<link rel="next" href="/n?page=2">',
         '<button data-url="/n?cursor=abc">Load more</button>',
         '<table><tr hx-get="/n?page=2" hx-trigger="revealed"><td>Oak</table>',

@@ -101,6 +101,11 @@ def test_absurd_nesting_is_refused(tags):
         parse_html(tags * 100_000, URL)
 
 
+def test_thousands_of_unclosed_styles_are_refused():
+    with pytest.raises(PageError, match="nested"):
+        parse_html("".join(f"<p><b id={n}>x" for n in range(3000)), URL)
+
+
 def test_a_long_page_with_unclosed_tags_is_not_absurd():
     assert parse_html("<table>" + "<tr><td><font><b>x<td><div>y" * 12_000, URL).text
 
