@@ -37,7 +37,8 @@ def _lines(transducer: Transducer) -> Iterator[str]:
     for transition in transducer.transitions:
         condition = transition.condition
         leave, enter = _pair(condition.l1, condition.r1), _pair(condition.l2, condition.r2)
-        yield f"({names[transition.source]}) --[ {leave}  ⇒  {enter} ]--> ({names[transition.target]})"
+        source, target = names[transition.source], names[transition.target]
+        yield f"({source}) --[ {leave}  ⇒  {enter} ]--> ({target})"
     for index, state in enumerate(transducer.states):
         if state.nested:
             yield f"inside ({names[index]}):"

@@ -110,9 +110,9 @@ class ValueSearch:
         found: dict[int, list[Place]] = {}
         for written, places in self._attributes.items():
             end = _LEADING_DOTS.sub("", unquote(written))
-            if len(end) > 1 and address.endswith(end if end[0] in "/?#h" else f"/{end}"):
-                if links := [place for place in places if place.attribute in LINK_ATTRIBUTES]:
-                    found.setdefault(len(end), []).extend(links)
+            links = [place for place in places if place.attribute in LINK_ATTRIBUTES]
+            if links and len(end) > 1 and address.endswith(end if end[0] in "/?#h" else f"/{end}"):
+                found.setdefault(len(end), []).extend(links)
         return found[max(found)] if found else []
 
     def _inside_attribute(self, value: str) -> list[Place]:

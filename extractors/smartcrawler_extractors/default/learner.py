@@ -137,7 +137,7 @@ def _learn_heading(name: str, annotations: list[Annotation], is_link: bool) -> T
 
 
 def _with_fallback(rules: list[Rule]) -> list[Rule]:
-    """The best rule and, for pages on which it finds nothing, the simplest that is nearly as good."""
+    """The best rule and, for pages where it finds nothing, the simplest one nearly as good."""
     near = [rule for rule in rules if rule.cost <= rules[0].cost + 1]
     simplest = min(near, key=lambda rule: len(repr(rule.stages)))
     return list(dict.fromkeys([rules[0], simplest]))

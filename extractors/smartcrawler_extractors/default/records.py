@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import islice, takewhile
+from itertools import islice, pairwise, takewhile
 
 from smartcrawler_extractors.annotation.model import Annotation, Page, contains, overlap
 from smartcrawler_extractors.default.peers import Pattern
@@ -54,9 +54,7 @@ class Listing:
                 if not any(overlap(span, known) for known in examples):
                     peers[span] = None
         inner = sorted(peers, key=lambda span: (span.end, -span.start))
-        apart = [
-            s for before, s in zip([None, *inner], inner) if not (before and overlap(before, s))
-        ]
+        apart = inner[:1] + [span for before, span in pairwise(inner) if not overlap(before, span)]
         complete = len(examples) >= max(_COMPLETE_COUNT, _COMPLETE_SHARE * len(examples + apart))
         return cls(annotation.page, examples, [] if complete else apart)
 
@@ -134,11 +132,13 @@ def _chains(listing: Listing) -> Iterator[list[Element]]:
 def _generalise(elements: list[Element]) -> Iterator[tuple[float, Selector]]:
     """Selectors made of what all the elements, and then their ancestors, have in common."""
     lineages = [list(islice(element.lineage(), ANCESTORS + 1)) for element in elements]
-    levels = takewhile(lambda level: len({one.name for one in level}) == 1, zip(*lineages))
+    levels = takewhile(
+        lambda level: len({one.name for one in level}) == 1, zip(*lineages, strict=False)
+    )
     common = [_common(level) for level in levels]
     bare = [Step(step.name) for step in common]
     own = [(feature_cost(one), Step(bare[0].name, (one,))) for one in common[0].features]
-    own = sorted(own)[:3] + [(2.2 if bare[0].name in ("tr", "li", "article") else 3, bare[0])]
+    own = [*sorted(own)[:3], (2.2 if bare[0].name in ("tr", "li", "article") else 3, bare[0])]
     if len(common[0].features) > 1:
         own.append((2.3, common[0]))
     shared = set.intersection(
