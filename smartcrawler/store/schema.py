@@ -238,6 +238,7 @@ result_pages = Table(
     _text("kind"),  # a `PageKind`
     _count("sequence"),  # among all the pages of its form
     _count("number"),  # within its query
+    _count("rows"),
     _text("url"),
     _number("fetched_at"),
     _text("archive"),
@@ -262,6 +263,7 @@ records = Table(
     _reference("page_id"),  # where `fields` were read
     _count("wrapper_version"),
     _number("first_seen"),
+    _count("round"),  # the latest in which it was seen
     Column("gone_at", Float),
     Index("records_by_form", "form_id", "position"),
     Index("records_by_site", "site_id", "gone_at", "form_id"),  # counting reads only this
@@ -273,6 +275,8 @@ sightings = Table(
     _key("page_id"),
     _key("record_id"),
     _reference("query_id"),
+    _count("place"),  # on its page
+    _flag("is_first"),  # of its record in that round
     _number("seen_at"),
     _count("wrapper_version"),
     Index("sightings_by_record", "record_id"),
