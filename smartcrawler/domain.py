@@ -8,6 +8,8 @@ Json = dict[str, Any]
 Method = Literal["GET", "POST"]
 Fields = dict[str, list[str]]
 """One record as a wrapper extracts it: each field's values, in page order."""
+SAVED_PAGE_URL = "http://saved-page.invalid/"
+"""What a saved page's links are resolved against, since it does not know where it came from."""
 
 
 @dataclass(frozen=True, slots=True)

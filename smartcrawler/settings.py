@@ -1,21 +1,33 @@
 """Typed settings, from flags, then `SMARTCRAWLER_*` variables, then a TOML file."""
 
 import difflib
+import os
+import re
 import tomllib
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import BeforeValidator, Field, SecretStr, ValidationError, field_validator
-from pydantic_settings import BaseSettings, EnvSettingsSource, NoDecode, SettingsConfigDict
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from smartcrawler.errors import InputError
+from smartcrawler.text_files import read_text
 from smartcrawler.urls import Scope, network, typed_url
 
 DEFAULT_FILE = Path("smartcrawler.toml")
+MAX_FILE_BYTES = 1_000_000
+_PREFIX = "smartcrawler_"
+_TOML_HINT = 'Write lines such as delay = 2, render = true and scope = ["*.gov"]'
 
 
 def _listed(value: object) -> object:
-    return value.replace(",", " ").split() if isinstance(value, str) else value
+    """Words from text, from a list of texts, or from a list as a variable would spell it."""
+    texts = [value] if isinstance(value, str) else value
+    if not isinstance(texts, list | tuple) or not all(isinstance(text, str) for text in texts):
+        return value
+    words = (word for text in texts for word in re.split(r"""[\s,;"']+""", text))
+    return [word for word in words if word not in ("", "[", "]", "[]")]
 
 
 Words = Annotated[tuple[str, ...], NoDecode, BeforeValidator(_listed)]
@@ -24,7 +36,9 @@ Words = Annotated[tuple[str, ...], NoDecode, BeforeValidator(_listed)]
 class Settings(BaseSettings):
     """`docs/settings.md` describes each one."""
 
-    model_config = SettingsConfigDict(env_prefix="SMARTCRAWLER_", frozen=True, allow_inf_nan=False)
+    model_config = SettingsConfigDict(
+        env_prefix=_PREFIX, env_ignore_empty=True, frozen=True, allow_inf_nan=False
+    )
 
     # Where things are kept
     dir: Path = Path("smartcrawler-run")
@@ -32,7 +46,7 @@ class Settings(BaseSettings):
 
     # Being a good guest
     delay: float = Field(1.0, ge=0)
-    contact: str = Field("", pattern=r"^[ -~]*$", max_length=200)
+    contact: str = Field("", max_length=200)
     retries: int = Field(2, ge=0)
     proxy: SecretStr | None = None
 
@@ -71,9 +85,31 @@ class Settings(BaseSettings):
     details: bool = False
     files: bool = False
 
+    # The service
+    host: str = "127.0.0.1"
+    port: int = Field(8000, ge=0, le=65_535)
+    token: SecretStr | None = None
+
     @property
     def submits(self) -> bool:
         return self.harvest and not self.dry_run
+
+    @field_validator("dir")
+    @classmethod
+    def _home_expands(cls, folder: Path) -> Path:
+        return Path(os.path.expanduser(folder))  # noqa: PTH111 (the method raises for ~nobody)
+
+    @field_validator("contact")
+    @classmethod
+    def _fits_a_header(cls, contact: str) -> str:
+        if not (contact.isascii() and contact.isprintable()):
+            raise ValueError("it goes into a header, so write it in plain ASCII, on one line")
+        return contact
+
+    @field_validator("classifier", mode="before")
+    @classmethod
+    def _any_case(cls, kind: object) -> object:
+        return kind.lower() if isinstance(kind, str) else kind
 
     @field_validator("scope")
     @classmethod
@@ -93,28 +129,75 @@ class Settings(BaseSettings):
 
 
 def load_settings(file: Path | None = None, **flags: Any) -> Settings:
-    """A flag that is None was not given."""
+    """A flag that is None was not given. An error names where the bad value came from."""
     if file is None and DEFAULT_FILE.is_file():
         file = DEFAULT_FILE
-    given = {name: value for name, value in flags.items() if value is not None}
-    values = (_read_file(file) if file else {}) | EnvSettingsSource(Settings)() | given
-    for name in values.keys() - Settings.model_fields.keys():
-        close = difflib.get_close_matches(name, Settings.model_fields, n=1)
-        hint = f" (did you mean {close[0]!r}?)" if close else ""
-        raise InputError(f"there is no setting {name!r}{hint}")
+    given = {
+        _known(name): _Given(value, name.replace("_", "-"))
+        for name, value in flags.items()
+        if value is not None
+    }
+    chosen = (_from_file(file) if file else {}) | _from_variables() | given
     try:
-        return Settings(**values)
+        return Settings(**{name: value for name, (value, _) in chosen.items()})
     except ValidationError as error:
         first = error.errors()[0]
-        cause = first["msg"].removeprefix("Value error, ")
-        raise InputError(f"{str(first['loc'][0]).replace('_', '-')}: {cause}") from None
+        cause = first["msg"].removeprefix("Value error, ").replace("Input should", "it should")
+        raise InputError(f"{chosen[str(first['loc'][0])].source}: {cause}") from None
 
 
-def _read_file(file: Path) -> dict[str, Any]:
+class _Given(NamedTuple):
+    value: Any
+    source: str
+
+
+def _known(name: str, source: str = "") -> str:
+    if name in Settings.model_fields:
+        return name
+    close = difflib.get_close_matches(name, Settings.model_fields, n=1)
+    hint = f" (did you mean {close[0]!r}?)" if close else ""
+    raise InputError(f"{source}{source and ': '}there is no setting {name!r}{hint}")
+
+
+def _from_variables() -> dict[str, _Given]:
+    """A misspelt `SMARTCRAWLER_SCOPE` must not pass as no scope. Unrelated names are let be,
+    since a container's platform makes up such variables of its own."""
+    found = {}
+    for variable, value in os.environ.items():
+        name = variable.lower().removeprefix(_PREFIX)
+        is_ours = variable.lower().startswith(_PREFIX) and _unquoted(value)
+        if is_ours and difflib.get_close_matches(name, Settings.model_fields, cutoff=0.8):
+            found[_known(name, variable)] = _Given(_unquoted(value), variable)
+    return found
+
+
+def _unquoted(text: str) -> str:
+    """An env file hands its quotes on to the program."""
+    text = text.strip()
+    return text[1:-1].strip() if text[1:] and text[0] == text[-1] and text[0] in "\"'" else text
+
+
+def _from_file(file: Path) -> dict[str, _Given]:
+    """A bad line refuses the whole file: it may be the one that confines the crawl."""
+    text = read_text(file.expanduser(), MAX_FILE_BYTES)
+    lines = [line.replace("\xa0", " ") for line in text.rstrip("\x1a").splitlines()]
     try:
-        table = tomllib.loads(file.read_text("utf-8-sig"))
-    except OSError as error:
-        raise InputError(f"cannot read {file}: {error.strerror}") from None
-    except ValueError as error:
-        raise InputError(f"{file} is not valid TOML: {error}") from None
-    return {name.lower().replace("-", "_"): value for name, value in table.items()}
+        table = tomllib.loads("\n".join(lines) + "\n")
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{file} is not valid TOML: {error}. {_TOML_HINT}") from None
+    found: dict[str, _Given] = {}
+    for key, value in _entries(table):
+        starts = re.compile(rf"\s*[\"']?{re.escape(key)}[\"']?\s*=")
+        number = next((n for n, line in enumerate(lines, 1) if starts.match(line)), None)
+        source = f"{file}, line {number}" if number else str(file)
+        name = _known(re.sub(r"[- ]", "_", key.strip().lower()).removeprefix(_PREFIX), source)
+        if name in found:
+            raise InputError(f"{source}: {name} is set twice")
+        found[name] = _Given(value.strip() if isinstance(value, str) else value, f"{source}: {key}")
+    return found
+
+
+def _entries(table: dict[str, Any]) -> Iterator[tuple[str, Any]]:
+    """Headings such as `[limits]` only group the lines."""
+    for key, value in table.items():
+        yield from _entries(value) if isinstance(value, dict) else [(key, value)]

@@ -1,7 +1,8 @@
 """From what a user asks for to one run of a crawl: a new one, or the directory's, carried on."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from os import PathLike
 from pathlib import Path
 
 from smartcrawler.crawl.instructions import Instructions
@@ -13,7 +14,10 @@ from smartcrawler.settings import Settings
 from smartcrawler.store.last_run import as_last_run, remember
 from smartcrawler.store.listing_status import why_nothing_was_reached
 from smartcrawler.store.snapshot import NoCrawlError, open_snapshot
-from smartcrawler.urls import Scope
+from smartcrawler.urls import Scope, site_of, typed_url
+from smartcrawler_extractors import ExtractionError, Wrapper
+
+_SEED_FILE_SUFFIXES = (".txt", ".csv", ".tsv", ".xlsx", ".json", ".html")
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +47,9 @@ def plan_crawl(
     instructions: Instructions,
 ) -> Plan:
     """Everything that can be refused without the network is refused here, before any write."""
+    for url in urls:
+        if "://" not in url and "/" not in url and url.lower().endswith(_SEED_FILE_SUFFIXES):
+            raise InputError(f"{url} is not a web address: for a file of them, use --seeds {url}")
     given, topic = read_seeds(urls, seed_file), read_topic(topic_text)
     for problem in given.problems:
         log.warning("%s", problem)
@@ -62,9 +69,43 @@ def plan_crawl(
         settings = as_last_run(settings)
         within = f", within {', '.join(settings.scope)}" if settings.scope else ""
         log.info("resuming the crawl in %s%s", settings.dir, within)
+    elif not settings.scope and (scope := as_last_run(settings).scope):
+        log.warning("the last run had --scope %s, and this one has none", ",".join(scope))
     if seeds and not any(map(Scope(settings.scope).allows, seeds)):
         raise InputError(f"no seed is inside --scope {', '.join(settings.scope)}")
     return Plan(settings, seeds, topic.keywords if known is None else known, instructions)
+
+
+def instructions_from(
+    values: Mapping[str, Iterable[object]],
+    keys: Mapping[str, Iterable[str]] | Iterable[str],
+    wrappers: Mapping[str, Wrapper | str | PathLike[str]],
+    *,
+    refresh: bool = False,
+) -> Instructions:
+    """A site is named by its host or by any address on it. Keys with no site are for all."""
+    keys = keys if isinstance(keys, Mapping) else {"": keys}
+    return Instructions(
+        refresh=refresh,
+        values={field: _texts(given) for field, given in values.items()},
+        keys={site and _site(site): _texts(fields) for site, fields in keys.items() if fields},
+        wrappers={_site(site): _loaded(wrapper) for site, wrapper in wrappers.items()},
+    )
+
+
+def _texts(given: Iterable[object]) -> list[str]:
+    return [given] if isinstance(given, str) else list(dict.fromkeys(map(str, given)))
+
+
+def _site(text: str) -> str:
+    return site_of(typed_url(text))
+
+
+def _loaded(wrapper: Wrapper | str | PathLike[str]) -> Wrapper:
+    try:
+        return wrapper if isinstance(wrapper, Wrapper) else Wrapper.load(Path(wrapper).expanduser())
+    except ExtractionError as error:
+        raise InputError(str(error)) from None
 
 
 def _stored_keywords(settings: Settings) -> list[str] | None:

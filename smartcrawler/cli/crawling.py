@@ -1,4 +1,4 @@
-"""`crawl`, and the commands that change a crawl without the network."""
+"""`crawl`: starting a crawl, or carrying it on."""
 
 import logging
 import sys
@@ -109,7 +109,7 @@ def crawl(
         bool, typer.Option("--verbose", "-v", help="Also log each page that failed.")
     ] = False,
 ) -> None:
-    """Find sites on a topic, find their search forms, and harvest the records.
+    """Find sites and their search forms, and harvest the records.
 
     Ctrl-C stops it. To carry on, run the same command again, or give only --dir.
     """
@@ -145,12 +145,14 @@ def crawl(
         mediawiki_url=mediawiki_url,
         searxng_url=searxng_url,
     )
-    instructions = read_instructions(values or (), keys or (), wrappers or (), refresh=refresh)
     level = logging.DEBUG if verbose else logging.WARNING if quiet else logging.INFO
     with logging_to(console_on(sys.stderr), level):
+        instructions = read_instructions(values or (), keys or (), wrappers or (), refresh=refresh)
         plan = plan_crawl(settings, urls or (), seeds, topic, instructions)
     signal = watch(plan.run, level=level)
     if not signal:
         plan.check_outcome()
-    print_closing(plan.settings)
+    taught = {"--values": values, "--key": keys, "--wrapper": wrappers}
+    again = [word for flag, given in taught.items() for one in given or () for word in (flag, one)]
+    print_closing(plan.settings, [*again, "--config", str(config)] if config else again)
     raise typer.Exit(128 + signal if signal else 0)

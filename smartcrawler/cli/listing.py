@@ -1,6 +1,7 @@
-"""`status`, `sites`, `forms` and `records`: reading a crawl, even while it runs."""
+"""`status`, `sites`, `forms`, `records` and `report`: reading a crawl, even while it runs."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -10,9 +11,10 @@ import typer
 from smartcrawler.cli.options import Config, CrawlName, Db, Dir, Output, OutputFormat
 from smartcrawler.domain import Json
 from smartcrawler.report.output import Format, chosen_format, text_output
+from smartcrawler.report.text import counted
 
 if TYPE_CHECKING:
-    from rich.table import Table
+    from rich.console import Console
 
 TABLE_ROWS = 100
 
@@ -64,7 +66,7 @@ def sites(
     config: Config = None,
 ) -> None:
     """List the sites, best first."""
-    from smartcrawler.report.tables import sites_table
+    from smartcrawler.report.tables import print_sites
     from smartcrawler.settings import load_settings
     from smartcrawler.store.listing_sites import ranked_sites
     from smartcrawler.store.snapshot import open_snapshot
@@ -74,7 +76,7 @@ def sites(
         def rows() -> Iterator[Json]:
             return ranked_sites(snapshot, seeds=not no_seeds, candidates=everything)
 
-        _show("sites", rows, sites_table, limit, kind, output)
+        _show("sites", rows, print_sites, limit, kind, output)
 
 
 def forms(
@@ -84,25 +86,36 @@ def forms(
     site: Sites = None,
     no_seeds: NoSeeds = False,
     searchable: Annotated[
-        bool, typer.Option("--searchable", help="Only the safe searches on the topic.")
-    ] = False,
+        bool | None,
+        typer.Option(
+            "--searchable/--all",
+            help="Only the safe searches, as a table shows, or every form, as an export has.",
+        ),
+    ] = None,
     limit: Limit = None,
     crawl: CrawlName = None,
     db: Db = None,
     config: Config = None,
 ) -> None:
     """List the forms, with the verdict on each and its coverage."""
-    from smartcrawler.report.tables import forms_table
+    from smartcrawler.report.tables import print_forms
     from smartcrawler.settings import load_settings
     from smartcrawler.store.listing_forms import listed_forms
     from smartcrawler.store.snapshot import open_snapshot
 
+    is_shortened = searchable is None and chosen_format(kind, output) is Format.TABLE
     with open_snapshot(load_settings(config, dir=directory, db=db), crawl) as snapshot:
+        every = partial(listed_forms, snapshot, site or (), seeds=not no_seeds)
 
-        def rows() -> Iterator[Json]:
-            return listed_forms(snapshot, site or (), seeds=not no_seeds, searches_only=searchable)
+        def searches() -> Iterator[Json]:
+            return (form for form in every() if form["searchable"])
 
-        _show("forms", rows, forms_table, limit, kind, output)
+        if searchable or is_shortened:
+            _show("search forms", searches, print_forms, limit, kind, output)
+        else:
+            _show("forms", every, print_forms, limit, kind, output)
+        if is_shortened and (others := sum(not form["searchable"] for form in every())):
+            typer.echo(f"Add --all for {counted(others, 'other form')}, never submitted.", err=True)
 
 
 def records(
@@ -147,10 +160,30 @@ def records(
             typer.echo(note, err=True)
 
 
+def report(
+    directory: Dir = None,
+    output: Annotated[
+        Path, typer.Option("--output", "-o", help="The file to write, or - for stdout.")
+    ] = Path("report.html"),
+    crawl: CrawlName = None,
+    db: Db = None,
+    config: Config = None,
+) -> None:
+    """Write a report, as one HTML file that needs no network."""
+    from smartcrawler.report.html import write_report
+    from smartcrawler.settings import load_settings
+    from smartcrawler.store.snapshot import open_snapshot
+
+    with open_snapshot(load_settings(config, dir=directory, db=db), crawl) as snapshot:
+        write_report(snapshot, output)
+    if str(output) != "-":
+        typer.echo(f"Wrote {output}: open it in a browser.", err=True)
+
+
 def _show(
-    name: str,
+    what: str,
     rows: Callable[[], Iterator[Json]],
-    as_table: Callable[[list[Json]], "Table"],
+    print_rows: Callable[["Console", list[Json]], None],
     limit: int | None,
     kind: Format | None,
     output: Path | None,
@@ -158,7 +191,7 @@ def _show(
     from smartcrawler.report.exports import export
     from smartcrawler.report.tables import console_on
 
-    kind = chosen_format(kind, output)
+    kind, name = chosen_format(kind, output), what.split()[-1]
     if kind is not Format.TABLE:
         export(name, lambda: islice(rows(), limit), kind, output)
         return
@@ -166,8 +199,8 @@ def _show(
     shown = list(islice(found, limit or TABLE_ROWS))
     with text_output(output) as stream:
         if shown:
-            console_on(stream).print(as_table(shown))
+            print_rows(console_on(stream), shown)
     if not shown:
-        typer.echo(f"No {name}.", err=True)
+        typer.echo(f"No {what}.", err=True)
     elif limit is None and next(found, None):
         typer.echo(f"These are the first {TABLE_ROWS}: use --limit, or -o {name}.csv", err=True)

@@ -8,6 +8,8 @@ from typing import Annotated, NoReturn
 import typer
 
 from smartcrawler.cli import crawling, listing
+from smartcrawler.cli.demo import demo
+from smartcrawler.cli.inspecting import inspect
 from smartcrawler.cli.train import train_forms
 from smartcrawler.errors import InputError, SmartCrawlerError
 from smartcrawler.report.text import one_line
@@ -22,8 +24,11 @@ app = typer.Typer(
 train = typer.Typer(help="Rebuild a shipped model.")
 train.command("forms")(train_forms)
 
-for command in (crawling.crawl, listing.status, listing.sites, listing.forms, listing.records):
+app.command()(demo)
+app.command()(crawling.crawl)
+for command in (listing.status, listing.sites, listing.forms, listing.records, listing.report):
     app.command()(command)
+app.command()(inspect)
 app.add_typer(train, name="train")
 
 

@@ -6,14 +6,12 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from smartcrawler.domain import Request, Response
+from smartcrawler.domain import SAVED_PAGE_URL, Request, Response
 from smartcrawler.errors import InputError
 
 if TYPE_CHECKING:
     from smartcrawler.settings import Settings
 
-SAVED_PAGE_URL = "http://saved-page.invalid/"
-"""What a saved page's links are resolved against, since it does not know where it came from."""
 _PAGE_SUFFIXES = (".html", ".htm", ".xhtml", ".php", ".aspx", ".txt", ".json", ".xml")
 
 

@@ -1,9 +1,11 @@
 """The records as they are asked for: form by form, or merged into one table."""
 
+from collections.abc import Iterator
 from itertools import islice
 
 from rich.console import Console
 
+from smartcrawler.domain import Json
 from smartcrawler.report.merging import merged
 from smartcrawler.report.sheet import Rows
 from smartcrawler.report.tables import print_records
@@ -26,16 +28,26 @@ def selected_records(snapshot: Snapshot, selection: Selection, *, merge: bool) -
 
 
 def print_record_tables(
-    console: Console, snapshot: Snapshot, selection: Selection, *, merge: bool, limit: int | None
+    console: Console,
+    snapshot: Snapshot,
+    selection: Selection,
+    *,
+    merge: bool = False,
+    limit: int | None = None,
+    per_form: int = ROWS_PER_FORM,
 ) -> str:
     """Returns a note for the user, if there were no records or more than were shown."""
+    groups: list[tuple[str, Iterator[Json]]]
     if merge:
         rows = selected_records(snapshot, selection, merge=True)()
         with_site = (row | {"fields": {"Site ": row["site"], **row["fields"]}} for row in rows)
         groups = [("All sites", with_site)]
     else:
-        groups = [(form["page"], found) for form, found in records_by_form(snapshot, selection)]
-    each = limit or (MOST_ROWS if len(groups) == 1 else ROWS_PER_FORM)
+        groups = [
+            (f"{form['title'][:60]}  {form['page']}".strip(), found)
+            for form, found in records_by_form(snapshot, selection)
+        ]
+    each = limit or per_form
     room, has_more, is_first = limit or MOST_ROWS, False, True
     for heading, found in groups:
         if shown := list(islice(found, min(each, room))):

@@ -32,7 +32,9 @@ def _plain_sheet(name: str, rows: Rows) -> Sheet:
             if not kinds.get(column):
                 kinds[column] = None if value is None else type(value)
     columns = list(kinds) or ["site"]
-    types = [kind if (kind := kinds.get(c)) in (bool, int, float) else str for c in columns]
+    types: list[type] = [
+        kind if (kind := kinds.get(c)) in (bool, int, float) else str for c in columns
+    ]
     return Sheet(name, columns, types, ([row[c] for c in columns] for row in rows()))
 
 
@@ -42,7 +44,7 @@ def _record_sheet(rows: Rows) -> Sheet:
     seen: set[str] = set()
     for row in rows():
         if not seen.issuperset(row["fields"]):
-            add_in_order(fields, row["fields"])
+            _add_in_order(fields, row["fields"])
             seen.update(fields)
         if "change" in row:
             first, last = ["change", "site"], ["before", *_RECORD_SOURCE]
@@ -57,7 +59,14 @@ def _record_sheet(rows: Rows) -> Sheet:
     )
 
 
-def add_in_order(known: list[str], names: Iterable[str]) -> None:
+def field_names(records: Iterable[Json]) -> list[str]:
+    names: list[str] = []
+    for record in records:
+        _add_in_order(names, record["fields"])
+    return names
+
+
+def _add_in_order(known: list[str], names: Iterable[str]) -> None:
     """A field that earlier records lacked goes before the known field that follows it here."""
     new: list[str] = []
     for name in names:

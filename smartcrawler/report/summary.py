@@ -6,8 +6,8 @@ from itertools import islice
 from rich.console import Console
 
 from smartcrawler.domain import Json
-from smartcrawler.report.tables import plain, table_of
-from smartcrawler.report.text import counted, coverage_text
+from smartcrawler.report.tables import plain, print_table
+from smartcrawler.report.text import counted, coverage_text, site_label
 from smartcrawler.store.listing_sites import ranked_sites
 from smartcrawler.store.listing_status import crawl_status
 from smartcrawler.store.snapshot import Snapshot
@@ -19,16 +19,16 @@ MOST_NEEDS = 10
 def print_summary(console: Console, snapshot: Snapshot) -> Json:
     """Returns the status that it showed."""
     status = crawl_status(snapshot)
-    for label, text in headlines(status):
+    for label, text in _headlines(status):
         console.print(plain(f"{label:<9}", "bold") + plain(text), soft_wrap=True)
     best = list(islice(ranked_sites(snapshot), MOST_SITES + 1))
     if best:
         rows = (
-            (s["site"], s["kind"], coverage_text(s), s["requests"], s["stop_reason"] or "not yet")
+            (site_label(s), coverage_text(s), s["requests"], s["stop_reason"] or "not yet")
             for s in best[:MOST_SITES]
         )
         console.print()
-        console.print(table_of(("Site", "Kind", "Records", "Requests", "Stopped"), rows))
+        print_table(console, ("Site", "Records", "Requests", "Stopped"), rows)
     if len(best) > MOST_SITES:
         stops = ", ".join(f"{count:,} {stop}" for stop, count in status["stops"].items())
         console.print(plain(f"These are the best {MOST_SITES}. Of all sites: {stops}.", "dim"))
@@ -36,7 +36,7 @@ def print_summary(console: Console, snapshot: Snapshot) -> Json:
     return status
 
 
-def headlines(status: Json) -> Iterator[tuple[str, str]]:
+def _headlines(status: Json) -> Iterator[tuple[str, str]]:
     yield "State", _state(status["stop_reason"])
     if status["topic"]:
         yield "Topic", ", ".join(status["topic"])

@@ -11,13 +11,21 @@ from rich.table import Table
 from rich.text import Text
 
 from smartcrawler.domain import Json
-from smartcrawler.report.sheet import add_in_order
-from smartcrawler.report.text import cell_text, coverage_text, one_line
+from smartcrawler.report.sheet import field_names
+from smartcrawler.report.text import (
+    cell_text,
+    coverage_text,
+    form_state,
+    one_line,
+    site_label,
+    site_note,
+)
 
 _WIDTH_OF_A_FILE = 200
 _LONGEST_CELL = 300
 _NARROWEST_FIELD = 14
 _GAP = 3
+_MOST_FIELDS = 6
 
 
 class _Console(Console):
@@ -35,55 +43,78 @@ def plain(value: object, style: str = "") -> Text:
     return Text(text if len(text) <= _LONGEST_CELL else f"{text[:_LONGEST_CELL]}…", style)
 
 
-def table_of(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> Table:
-    """Numbers stand on the right. Short columns keep to one line, and long ones wrap."""
+def print_table(console: Console, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Numbers stand on the right. Long cells wrap, and a column with no value is left out."""
     kept = list(rows)
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    shown = []
     for at, name in enumerate(columns):
         cells = [row[at] for row in kept]
-        is_number = all(isinstance(cell, int) for cell in cells)
-        is_short = all(len(cell_text(cell)) <= 18 for cell in cells)
-        justify = "right" if is_number else "left"
-        table.add_column(plain(name), justify=justify, no_wrap=is_short, overflow="fold")  # type: ignore[arg-type]
-    for row in kept:
-        table.add_row(*(plain(f"{cell:,}" if isinstance(cell, int) else cell) for cell in row))
-    return table
+        if any(cell != "" for cell in cells):
+            is_number = all(isinstance(cell, int) for cell in cells)
+            shown.append([plain(f"{cell:,}" if is_number else cell) for cell in cells])
+            table.add_column(plain(name), justify="right" if is_number else "left", overflow="fold")
+    texts = [
+        [str(column.header), *map(str, cells)]
+        for column, cells in zip(table.columns, shown, strict=True)
+    ]
+    for column, width in zip(table.columns, _wrapped(texts, console.width), strict=True):
+        column.width = width
+    for row in zip(*shown, strict=True):
+        table.add_row(*row)
+    _print_trimmed(console, table)
 
 
-def sites_table(sites: Iterable[Json]) -> Table:
-    return table_of(
+def _wrapped(columns: list[list[str]], room: int) -> list[int]:
+    """Widths that fit. Lines break between words, and inside one only if nothing else will do."""
+    widths = [max(map(cell_len, texts)) for texts in columns]
+    words = [max(cell_len(word) for text in texts for word in text.split()) for texts in columns]
+    for floors in (words, [1] * len(columns)):
+        while sum(widths) + 2 * (len(widths) - 1) > room:
+            wider = [at for at, width in enumerate(widths) if width > floors[at]]
+            if not wider:
+                break
+            widths[max(wider, key=widths.__getitem__)] -= 1
+    return widths
+
+
+def _print_trimmed(console: Console, table: Table) -> None:
+    with console.capture() as drawn:
+        console.print(table)
+    console.file.writelines(f"{line.rstrip()}\n" for line in drawn.get().splitlines())
+    console.file.flush()
+
+
+def print_sites(console: Console, sites: Iterable[Json]) -> None:
+    print_table(
+        console,
         ("Rank", "Site", "Kind", "Records", "Found by", "Why"),
         (
-            (s["rank"], s["site"], s["kind"], coverage_text(s), s["found_by"], _why(s))
+            (s["rank"], site_label(s), s["kind"], coverage_text(s), s["found_by"], site_note(s))
             for s in sites
         ),
     )
 
 
-def _why(site: Json) -> str:
-    return str(site["stop_reason"] if site["relevant"] is None and site["stop"] else site["why"])
-
-
-def forms_table(forms: Iterable[Json]) -> Table:
-    return table_of(
+def print_forms(console: Console, forms: Iterable[Json]) -> None:
+    print_table(
+        console,
         ("Page", "Kind", "Fields", "Records", "Status"),
         (
-            (f["page"], f["kind"], ", ".join(f["fields"]), coverage_text(f), form_state(f))
+            (f["page"], f["kind"], _fields(f["fields"]), coverage_text(f), form_state(f))
             for f in forms
         ),
     )
 
 
-def form_state(form: Json) -> str:
-    status, reason = form["status"], form["status_reason"]
-    return str(reason if reason.startswith(status) else ": ".join(filter(None, (status, reason))))
+def _fields(labels: list[str]) -> str:
+    others = len(labels) - _MOST_FIELDS
+    return ", ".join(labels[:_MOST_FIELDS]) + (f" and {others} more" if others > 0 else "")
 
 
 def print_records(console: Console, heading: str, records: Sequence[Json]) -> None:
     """One line a record. Columns that do not fit are named under the table."""
-    names: list[str] = []
-    for record in records:
-        add_in_order(names, record["fields"])
+    names = field_names(records)
     columns = [(name, [plain(record["fields"].get(name)) for record in records]) for name in names]
     if records and "change" in records[0]:
         columns.insert(0, ("Change", [plain(record["change"], "bold") for record in records]))
@@ -94,8 +125,8 @@ def print_records(console: Console, heading: str, records: Sequence[Json]) -> No
         table.add_column(plain(name), width=width, no_wrap=True)
     for row in zip(*(cells for _, cells in columns[: len(widths)]), strict=True):
         table.add_row(*row)
-    console.print(plain(heading, "bold cyan"))
-    console.print(table)
+    console.print(plain(heading, "bold cyan"), soft_wrap=True)
+    _print_trimmed(console, table)
     if left_out := [name for name, _ in columns[len(widths) :]]:
         console.print(plain(f"More columns: {', '.join(left_out)}", "dim"))
 

@@ -9,6 +9,7 @@ from smartcrawler.domain import Json
 _ACTIVE = r"\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ufffe\uffff"
 _CONTROL = re.compile(f"[{_ACTIVE}]")
 _CONTROL_OR_BREAK = re.compile(f"[\t\n{_ACTIVE}]")
+_ADDRESS = re.compile(r"[\d.:]+|\[.*")
 
 
 def inert(text: str) -> str:
@@ -38,6 +39,22 @@ def cell_text(value: object) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def form_state(form: Json) -> str:
+    status, reason = form["status"], form["status_reason"]
+    return str(reason if reason.startswith(status) else ": ".join(filter(None, (status, reason))))
+
+
+def site_note(site: Json) -> str:
+    """Why it ranks where it does. For a site that was never read, that is why it was not."""
+    return str(site["stop_reason"] if site["relevant"] is None and site["stop"] else site["why"])
+
+
+def site_label(site: Json) -> str:
+    """A bare address says nothing of whose site it is, so its title is added."""
+    is_address = _ADDRESS.fullmatch(site["site"])
+    return f"{site['site']} {site['title'][:24]}".strip() if is_address else str(site["site"])
 
 
 def coverage_text(row: Json) -> str:

@@ -5,7 +5,11 @@ import json
 from smartcrawler.errors import StorageError
 from smartcrawler.settings import Settings
 
-KEPT = ("scope", "allow_net", "seeds_only", "delay", "contact", "render", "details", "files")
+KEPT = (
+    *("scope", "allow_net", "seeds_only", "delay", "contact", "concurrency", "timeout"),
+    *("max_requests_per_site", "max_requests_per_domain", "max_depth", "classifier"),
+    *("mediawiki_url", "searxng_url", "render", "details", "files"),
+)
 _VERSION = 1
 _NAME = "last-run.json"
 

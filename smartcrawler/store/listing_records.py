@@ -37,13 +37,13 @@ def listed_records(snapshot: Snapshot, selection: Selection) -> Iterator[Json]:
 def records_by_form(
     snapshot: Snapshot, selection: Selection
 ) -> Iterator[tuple[Json, Iterator[Json]]]:
-    """Each form's site and page, with its records. A form at a time follows an index, so there is
-    nothing to sort."""
+    """Each form's site, title and page, with its records. A form at a time follows an index, so
+    there is nothing to sort."""
     terms = search_terms(selection.search)
     if selection.changes and not snapshot.crawl.round:
         raise InputError("this crawl has not been refreshed: run `crawl --refresh` first")
     with_records = (
-        select(sites.c.name, forms.c.id, forms.c.page)
+        select(sites.c.name, sites.c.title, forms.c.id, forms.c.page)
         .join(sites, sites.c.id == forms.c.site_id)
         .where(sites.c.crawl_id == snapshot.crawl.id)
         .where(select(records.c.id).where(records.c.form_id == forms.c.id).exists())
@@ -60,8 +60,8 @@ def records_by_form(
                 if not terms or _has_all(terms, fields):
                     yield _described(site, form_id, row, fields, selection.changes)
 
-    for site, form_id, page in snapshot.connection.execute(with_records).all():
-        yield {"site": site, "page": page}, of_form(site, form_id)
+    for site, title, form_id, page in snapshot.connection.execute(with_records).all():
+        yield {"site": site, "title": title, "page": page}, of_form(site, form_id)
 
 
 def records_with_ids(

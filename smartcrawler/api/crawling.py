@@ -1,0 +1,143 @@
+"""Running a crawl from Python, and reading what it found."""
+
+import asyncio
+from collections.abc import Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from os import PathLike
+from pathlib import Path
+from threading import Event
+from typing import Any
+
+import uvloop
+
+from smartcrawler.api.planning import Plan, instructions_from, plan_crawl
+from smartcrawler.domain import Json
+from smartcrawler.report.exports import export
+from smartcrawler.report.html import write_report
+from smartcrawler.report.output import chosen_format
+from smartcrawler.report.record_views import selected_records
+from smartcrawler.settings import Settings, load_settings
+from smartcrawler.store.listing_forms import listed_forms
+from smartcrawler.store.listing_records import Selection
+from smartcrawler.store.listing_sites import ranked_sites
+from smartcrawler.store.listing_status import crawl_status
+from smartcrawler.store.snapshot import open_snapshot
+from smartcrawler_extractors import Wrapper
+
+File = str | PathLike[str]
+_LOOK_FOR_STOP_EVERY = 0.1
+
+
+@dataclass(frozen=True, slots=True)
+class Crawl:
+    """A crawl's directory. Each call reads it afresh, and gives the rows of the JSONL export."""
+
+    dir: Path
+    _settings: Settings = field(repr=False)
+
+    def status(self) -> Json:
+        with open_snapshot(self._settings) as snapshot:
+            return crawl_status(snapshot)
+
+    def sites(self, *, seeds: bool = True) -> list[Json]:
+        with open_snapshot(self._settings) as snapshot:
+            return list(ranked_sites(snapshot, seeds=seeds))
+
+    def forms(self, site: str | Iterable[str] = ()) -> list[Json]:
+        with open_snapshot(self._settings) as snapshot:
+            return list(listed_forms(snapshot, _listed(site)))
+
+    def records(
+        self,
+        site: str | Iterable[str] = (),
+        *,
+        search: str | None = None,
+        merge: bool = False,
+        changes: bool = False,
+    ) -> Iterator[Json]:
+        """Streamed, so there may be more than fit in memory."""
+        with open_snapshot(self._settings) as snapshot:
+            selection = Selection(_listed(site), search, changes)
+            yield from selected_records(snapshot, selection, merge=merge)()
+
+    def export(
+        self,
+        file: File,
+        site: str | Iterable[str] = (),
+        *,
+        search: str | None = None,
+        merge: bool = False,
+        changes: bool = False,
+    ) -> None:
+        """Write the records in the format that the file's suffix names."""
+        kind = chosen_format(None, Path(file))
+        with open_snapshot(self._settings) as snapshot:
+            selection = Selection(_listed(site), search, changes)
+            export("records", selected_records(snapshot, selection, merge=merge), kind, Path(file))
+
+    def report(self, file: File) -> None:
+        with open_snapshot(self._settings) as snapshot:
+            write_report(snapshot, Path(file))
+
+
+def open_crawl(dir: File | None = None, *, db: str | None = None) -> Crawl:
+    """Read a crawl without running it. It may be running elsewhere."""
+    settings = load_settings(dir=dir, db=db)
+    with open_snapshot(settings):
+        return Crawl(settings.dir, settings)
+
+
+def crawl(
+    seeds: File | Iterable[str] = (),
+    topic: File | Iterable[str] | None = None,
+    *,
+    refresh: bool = False,
+    values: Mapping[str, Iterable[object]] | None = None,
+    keys: Mapping[str, Iterable[str]] | Iterable[str] = (),
+    wrappers: Mapping[str, Wrapper | File] | None = None,
+    config: File | None = None,
+    **settings: Any,
+) -> Crawl:
+    """Run a crawl to its end, or carry on with the one in `dir`.
+
+    `seeds` is a URL, a list of them, or a file. `topic` is keywords, a file of them, or a ready
+    topic's name. Every setting is a keyword argument, such as `dir`, `scope` or `max_pages`.
+    """
+    is_file = isinstance(seeds, PathLike) or (isinstance(seeds, str) and _names_a_file(seeds))
+    plan = plan_crawl(
+        load_settings(None if config is None else Path(config), **settings),
+        () if is_file else _listed(seeds),
+        Path(_listed(seeds)[0]) if is_file else None,
+        None if topic is None else ", ".join(_listed(topic)),
+        instructions_from(values or {}, keys, wrappers or {}, refresh=refresh),
+    )
+    _run_in_a_thread(plan)
+    plan.check_outcome()
+    return Crawl(plan.settings.dir, plan.settings)
+
+
+def _listed(given: File | Iterable[str]) -> list[str]:
+    return [str(given)] if isinstance(given, str | PathLike) else list(given)
+
+
+def _names_a_file(text: str) -> bool:
+    return "://" not in text and Path(text[:255]).is_file()
+
+
+def _run_in_a_thread(plan: Plan) -> None:
+    """The caller may have an event loop of its own running, as every notebook does."""
+    interrupted = Event()
+
+    async def run() -> None:
+        task = asyncio.create_task(plan.run())
+        while not task.done() and not interrupted.is_set():
+            await asyncio.wait([task], timeout=_LOOK_FOR_STOP_EVERY)
+        task.cancel()
+        await task
+
+    with ThreadPoolExecutor(1) as pool:
+        try:
+            pool.submit(lambda: uvloop.run(run())).result()
+        finally:
+            interrupted.set()

@@ -1,0 +1,78 @@
+"""The report: one HTML file that loads nothing and runs no script."""
+
+import time
+from itertools import islice
+from pathlib import Path
+
+import jinja2
+
+from smartcrawler.domain import Json
+from smartcrawler.report.charts import step_chart
+from smartcrawler.report.keywords import keyword_counts
+from smartcrawler.report.output import text_output
+from smartcrawler.report.sheet import field_names
+from smartcrawler.report.text import cell_text, coverage_text, form_state, one_line, site_note
+from smartcrawler.store.listing_charts import requests_before_each_form
+from smartcrawler.store.listing_forms import listed_forms
+from smartcrawler.store.listing_records import Selection, records_by_form
+from smartcrawler.store.listing_sites import ranked_sites
+from smartcrawler.store.listing_status import crawl_status
+from smartcrawler.store.snapshot import Snapshot
+from smartcrawler.version import __version__
+
+MOST_ROWS = 200
+MOST_KEYWORDS = 20
+MOST_SAMPLES = 30
+RECORDS_PER_SAMPLE = 5
+_LONGEST_CELL = 200
+
+
+def write_report(snapshot: Snapshot, file: Path | None) -> None:
+    status = crawl_status(snapshot)
+    counts = keyword_counts(snapshot) if status["topic"] else None
+    keywords = sorted(status["topic"], key=lambda word: -counts.total[word]) if counts else []
+    html = _template().render(
+        status=status,
+        sites=list(islice(ranked_sites(snapshot), MOST_ROWS)),
+        forms=list(islice(listed_forms(snapshot, searches_only=True), MOST_ROWS)),
+        growth=step_chart(requests_before_each_form(snapshot), status["requests"]),
+        samples=_samples(snapshot),
+        keywords=keywords[:MOST_KEYWORDS],
+        counts=counts,
+        most_rows=MOST_ROWS,
+        written_at=time.strftime("%Y-%m-%d %H:%M UTC", time.gmtime()),
+        version=__version__,
+    )
+    with text_output(file) as stream:
+        stream.write(html)
+
+
+def _samples(snapshot: Snapshot) -> list[Json]:
+    samples = []
+    for form, found in islice(records_by_form(snapshot, Selection()), MOST_SAMPLES):
+        if records := list(islice(found, RECORDS_PER_SAMPLE)):
+            samples.append(form | {"columns": field_names(records), "records": records})
+    return samples
+
+
+def _cell(value: object) -> str:
+    text = one_line(cell_text(value))
+    return text if len(text) <= _LONGEST_CELL else f"{text[:_LONGEST_CELL]}…"
+
+
+def _template() -> jinja2.Template:
+    templates = jinja2.Environment(
+        loader=jinja2.PackageLoader("smartcrawler.report"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters.update(
+        cell=_cell,
+        number="{:,}".format,
+        coverage=coverage_text,
+        form_state=form_state,
+        site_note=site_note,
+    )
+    return templates.get_template("report.html")

@@ -1,0 +1,42 @@
+"""What the report's charts are drawn from."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from sqlalchemy import func, select
+
+from smartcrawler.learn.aboutness import Digest
+from smartcrawler.store.listing_sites import IS_SEARCH
+from smartcrawler.store.schema import forms, home_pages, site_links, sites
+from smartcrawler.store.snapshot import Snapshot
+
+
+class HomePage(NamedTuple):
+    page: Digest
+    label: bool | None
+    by_user: bool
+    keywords: list[str]
+    times_found: int
+    """Once for each site that links to it, and once at least."""
+
+
+def requests_before_each_form(snapshot: Snapshot) -> list[int]:
+    found = (
+        select(forms.c.found_after)
+        .join(sites, sites.c.id == forms.c.site_id)
+        .where(sites.c.crawl_id == snapshot.crawl.id, IS_SEARCH)
+        .order_by(forms.c.found_after)
+    )
+    return list(snapshot.connection.scalars(found))
+
+
+def read_home_pages(snapshot: Snapshot) -> Iterator[HomePage]:
+    in_links = select(func.count()).where(site_links.c.to_site_id == sites.c.id).scalar_subquery()
+    rows = snapshot.connection.execute(
+        select(home_pages, sites.c.keywords, in_links.label("in_links"))
+        .join(sites, sites.c.id == home_pages.c.site_id)
+        .where(home_pages.c.crawl_id == snapshot.crawl.id, home_pages.c.counts.is_not(None))
+    )
+    for row in rows:
+        page = Digest(row.strength, row.counts)
+        yield HomePage(page, row.label, row.by_user, row.keywords or [], max(1, row.in_links))
