@@ -7,11 +7,11 @@ from urllib.parse import unquote
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from smartcrawler.page.addresses import Addresses
 from smartcrawler.page.form_captions import text_of
 from smartcrawler.page.form_words import words_of
 from smartcrawler.page.links import UNFILLED_TEMPLATE
 from smartcrawler.page.tree import attribute, enclosing, short_attribute
-from smartcrawler.urls import resolve
 
 _URL_ATTRIBUTES = (
     "hx-get",
@@ -86,7 +86,7 @@ class Clickable:
         return words_of(" ".join((*names, *(self.post_back or ()))))
 
 
-def read_clickables(tree: LexborHTMLParser, base: str) -> list[Clickable]:
+def read_clickables(tree: LexborHTMLParser, addresses: Addresses) -> list[Clickable]:
     clickables = []
     forms = 0
     for node in dict.fromkeys(tree.css(_ELEMENTS)):
@@ -109,7 +109,7 @@ def read_clickables(tree: LexborHTMLParser, base: str) -> list[Clickable]:
                 node=node,
                 face=face.strip().lower(),
                 captions=tuple(" ".join(text.lower().split()) for text in captions if text),
-                url=_url(node, href, script, base),
+                url=_url(node, href, script, addresses),
                 script=script[:_MAX_SCRIPT],
                 form_index=forms - 1 if forms else None,
             )
@@ -117,11 +117,11 @@ def read_clickables(tree: LexborHTMLParser, base: str) -> list[Clickable]:
     return clickables
 
 
-def _url(node: LexborNode, href: str, script: str, base: str) -> str | None:
+def _url(node: LexborNode, href: str, script: str, addresses: Addresses) -> str | None:
     # A data attribute may hold a bare page number or a flag instead of an address.
     data = (value for name in _URL_ATTRIBUTES if re.search("[/?]", value := attribute(node, name)))
     for address in (href, *data, *_GOES_TO.findall(script)):
         is_real = address and address[0] != "#" and not UNFILLED_TEMPLATE.search(address)
-        if is_real and (url := resolve(address, base)):
+        if is_real and (url := addresses.link(address)):
             return url
     return None

@@ -43,6 +43,8 @@ class Control:
     """On the first of a run of fields, the heading that they stand under."""
     minimum: str = ""
     maximum: str = ""
+    direction_name: str = ""
+    """The name under which the direction of its text is sent too."""
     markup: str = ""
     """Its id, classes, title and the like, which hint at what it is for."""
     place: tuple[int, ...] = ()

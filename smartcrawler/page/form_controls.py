@@ -7,6 +7,7 @@ from urllib.parse import unquote
 from selectolax.lexbor import LexborNode
 
 from smartcrawler.domain import Method
+from smartcrawler.page.addresses import Addresses
 from smartcrawler.page.form import (
     BUTTON_KINDS,
     MULTIPART,
@@ -17,7 +18,6 @@ from smartcrawler.page.form import (
     Option,
 )
 from smartcrawler.page.form_captions import Captions, face_of, tidy
-from smartcrawler.urls import resolve
 
 Attributes = dict[str, str | None]
 
@@ -26,7 +26,6 @@ _DAY = r"\d{4,}-\d\d-\d\d"
 _TIME = r"\d\d:\d\d(:\d\d(\.\d+)?)?"
 _VALID_VALUE = {
     "number": _NUMBER,
-    "range": _NUMBER,
     "date": _DAY,
     "month": r"\d{4,}-\d\d",
     "week": r"\d{4,}-W\d\d",
@@ -35,7 +34,7 @@ _VALID_VALUE = {
     "color": r"#[0-9a-fA-F]{6}",
 }
 _INPUT_KINDS = {
-    *("text", "search", "tel", "url", "email", "password", "hidden", "file"),
+    *("text", "search", "tel", "url", "email", "password", "hidden", "file", "range"),
     *("submit", "image", "reset", "button", *TICKED_KINDS, *_VALID_VALUE),
 }
 _HINTS = ("id", "class", "title", "autocomplete", "role")
@@ -55,18 +54,11 @@ def enctype_of(text: str | None) -> str:
     return enctype if enctype in (MULTIPART, PLAIN_TEXT) else URLENCODED
 
 
-def action_of(text: str | None, page_url: str, base_url: str) -> str:
-    """An empty action means the page itself, whatever `<base>` says."""
-    return resolve(text, base_url) or "" if text and text.strip() else page_url
-
-
 def markup_of(attributes: Attributes, names: tuple[str, ...]) -> str:
     return " ".join(value[:100] for name in names if (value := attributes.get(name)))
 
 
-def read_control(
-    node: LexborNode, captions: Captions, page_url: str, base_url: str
-) -> Control | None:
+def read_control(node: LexborNode, captions: Captions, addresses: Addresses) -> Control | None:
     """None for a link that does not submit its form."""
     attributes = node.attributes
     kind = _kind(node.tag, attributes)
@@ -75,7 +67,7 @@ def read_control(
     if kind == "hidden":
         return Control(kind, name, attributes.get("value") or "", disabled=disabled)
     if kind in BUTTON_KINDS:
-        return _button(node, kind, attributes, page_url, base_url)
+        return _button(node, kind, attributes, addresses)
     changed = f"{attributes.get('onchange')} {attributes.get('onclick')}"
     return Control(
         kind,
@@ -94,6 +86,7 @@ def read_control(
         placeholder=tidy(attributes.get("placeholder")),
         minimum=attributes.get("min") or "",
         maximum=attributes.get("max") or "",
+        direction_name=attributes.get("dirname") or "",
         markup=markup_of(attributes, _HINTS),
     )
 
@@ -108,7 +101,7 @@ def _kind(tag: str | None, attributes: Attributes) -> str:
 
 
 def _button(
-    node: LexborNode, kind: str, attributes: Attributes, page_url: str, base_url: str
+    node: LexborNode, kind: str, attributes: Attributes, addresses: Addresses
 ) -> Control | None:
     value = attributes.get("value") or ""
     if node.tag == "input" and kind == "submit" and "value" not in attributes:
@@ -125,14 +118,14 @@ def _button(
         form_enctype=enctype_of(enctype) if (enctype := attributes.get("formenctype")) else None,
     )
     if "formaction" in attributes:
-        action = action_of(attributes["formaction"], page_url, base_url)
+        action = addresses.action(attributes["formaction"])
         button = replace(button, form_action=action)
     call = _POST_BACK.search(unquote(f"{attributes.get('href')} {attributes.get('onclick')}"))
     if call is None:
         return None if kind == "link" else button
     target, argument, other_page = call.groups()
     if other_page:
-        button = replace(button, form_action=action_of(other_page, page_url, base_url))
+        button = replace(button, form_action=addresses.action(other_page))
     if kind in ("link", "button"):
         return replace(button, kind="link", name=target, value=argument)
     return button
@@ -145,15 +138,33 @@ def _initial_value(kind: str, attributes: Attributes) -> str:
         return value if "value" in attributes else "on"
     if kind in ("file", "select"):
         return ""
+    if kind == "range":
+        return _slider_value(attributes)
     if kind not in _VALID_VALUE:
         value = value.replace("\n", "").replace("\r", "")
         return value.strip(" \t\f") if kind in ("url", "email") else value
     if re.fullmatch(_VALID_VALUE[kind], value):
         return value.lower() if kind == "color" else value
-    if kind == "range":
-        low, high = _count(attributes.get("min")) or 0, _count(attributes.get("max")) or 100
-        return str((low + high + 1) // 2)
     return "#000000" if kind == "color" else ""
+
+
+def _slider_value(attributes: Attributes) -> str:
+    """The stated value or else the middle, brought within the range and onto a step."""
+
+    def number(name: str, default: float) -> float:
+        text = (attributes.get(name) or "")[:30]
+        is_usable = re.fullmatch(_NUMBER, text) and 1e-9 < abs(float(text) or 1) < 1e15
+        return float(text) if is_usable else default
+
+    low = number("min", 0)
+    high = max(low, number("max", 100))
+    value = min(max(number("value", (low + high) / 2), low), high)
+    if attributes.get("step") != "any":
+        step = abs(number("step", 1)) or 1
+        value = low + step * min(
+            (value - low + step / 2) // step, round((high - low) / step, 9) // 1
+        )
+    return f"{value:.15g}"
 
 
 def _count(text: str | None) -> int | None:

@@ -12,10 +12,10 @@ from itertools import islice
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 from w3lib.encoding import resolve_encoding
 
+from smartcrawler.page.addresses import Addresses
 from smartcrawler.page.form import Control, Form
 from smartcrawler.page.form_captions import Captions, ancestors, heading_before, text_of
 from smartcrawler.page.form_controls import (
-    action_of,
     enctype_of,
     markup_of,
     method_of,
@@ -30,10 +30,14 @@ _LINKS_IN_A_PAGE = 30
 
 _FORM_TAG = re.compile(r"<form[\s/>]", re.I)
 _ATTRIBUTES = r"""(?:[^>=]++|=\s*+"[^"]*+"|=\s*+'[^']*+'|=)*+"""
+_RAW = "script|style|title|iframe|noframes|xmp"
+_STAMPED = "/?form|input|select|button|textarea"
 _TOKEN = re.compile(
+    # Other tags are passed over whole, because their attributes may hold markup.
+    rf"(?:[^<]++|<(?!!--|(?:{_RAW}|{_STAMPED})[\s/>])(?:[a-z]{_ATTRIBUTES})?+)*+"
     r"<(?:!--(?:-?>|.*?(?:--!?>|\Z))"
-    r"|(?P<raw>script|style|title|iframe|noframes|xmp)(?=[\s/>]).*?(?:</(?P=raw)|\Z)"
-    rf"|(?P<tag>/?form|input|select|button|textarea)(?=[\s/>]){_ATTRIBUTES})",
+    rf"|(?P<raw>{_RAW})(?=[\s/>]).*?(?:</(?P=raw)|\Z)"
+    rf"|(?P<tag>{_STAMPED})(?=[\s/>]){_ATTRIBUTES})",
     re.I | re.S,
 )
 _TEXTAREA_END = re.compile(r"</textarea|\Z", re.I)
@@ -48,7 +52,7 @@ def prepare(html: str) -> str:
     pieces: list[str] = []
     copied = position = number = 0
     is_open = False
-    while token := _TOKEN.search(html, position):
+    while token := _TOKEN.match(html, position):
         position = token.end()
         tag = (token["tag"] or "").lower()
         if tag == "/form":
@@ -63,16 +67,14 @@ def prepare(html: str) -> str:
     return "".join([*pieces, html[copied:]])
 
 
-def read_forms(
-    tree: LexborHTMLParser, page_url: str, base_url: str, charset: str
-) -> tuple[Form, ...]:
+def read_forms(tree: LexborHTMLParser, addresses: Addresses) -> tuple[Form, ...]:
     """Every form of a tree that was parsed from `prepare`'s output."""
     elements = tree.css("form")
     if not elements:
         return ()
     captions = Captions(tree)
     return tuple(
-        _form(index, element, nodes, captions, page_url, base_url, charset)
+        _form(index, element, nodes, captions, addresses)
         for index, (element, nodes) in enumerate(
             zip(elements, _owned_nodes(tree, elements, captions), strict=True)
         )
@@ -105,11 +107,9 @@ def _form(
     element: LexborNode,
     nodes: list[LexborNode],
     captions: Captions,
-    page_url: str,
-    base_url: str,
-    charset: str,
+    addresses: Addresses,
 ) -> Form:
-    controls = _controls(nodes, captions, page_url, base_url)
+    controls = _controls(nodes, captions, addresses)
     attributes = element.attributes
     is_dialog = (attributes.get("method") or "").lower() == "dialog"
     markup = markup_of(attributes, ("id", "name", "class", "role", "aria-label"))
@@ -120,27 +120,25 @@ def _form(
     accepted = (attributes.get("accept-charset") or "").replace(",", " ").split()
     return Form(
         index,
-        page_url,
-        "" if is_dialog else action_of(attributes.get("action"), page_url, base_url),
+        addresses.page_url,
+        "" if is_dialog else addresses.action(attributes.get("action")),
         method_of(attributes.get("method")),
         _with_one_radio_checked(controls),
         text_of(around or element, _MAX_TEXT),
         enctype_of(attributes.get("enctype")),
-        next(filter(None, map(resolve_encoding, accepted)), charset),
+        next(filter(None, map(resolve_encoding, accepted)), addresses.charset),
         markup,
         wraps_page=any(control.name == "__VIEWSTATE" for control in controls)
         or len(element.css("a")) >= _LINKS_IN_A_PAGE,
     )
 
 
-def _controls(
-    nodes: list[LexborNode], captions: Captions, page_url: str, base_url: str
-) -> list[Control]:
+def _controls(nodes: list[LexborNode], captions: Captions, addresses: Addresses) -> list[Control]:
     numbers: dict[int, int] = {}
     controls = []
     starts_run = True
     for node in nodes:
-        if (control := read_control(node, captions, page_url, base_url)) is None:
+        if (control := read_control(node, captions, addresses)) is None:
             continue
         if control.is_field and starts_run:
             control = replace(control, heading=heading_before(node))

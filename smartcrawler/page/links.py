@@ -5,9 +5,9 @@ from typing import Literal, NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from smartcrawler.page.addresses import Addresses
 from smartcrawler.page.form_captions import text_of
 from smartcrawler.page.tree import attribute
-from smartcrawler.urls import resolve
 
 LinkKind = Literal["link", "frame", "refresh"]
 
@@ -30,7 +30,7 @@ class Link(NamedTuple):
     kind: LinkKind = "link"
 
 
-def read_links(tree: LexborHTMLParser, base: str) -> tuple[tuple[Link, ...], int]:
+def read_links(tree: LexborHTMLParser, addresses: Addresses) -> tuple[tuple[Link, ...], int]:
     """One link for each URL, in page order, and the number of addresses that were malformed."""
     links: dict[str, Link] = {}
     bad = 0
@@ -38,7 +38,7 @@ def read_links(tree: LexborHTMLParser, base: str) -> tuple[tuple[Link, ...], int
         href, kind = _target(node)
         if not href or href[0] == "#":
             continue
-        url = None if UNFILLED_TEMPLATE.search(href) else resolve(href, base)
+        url = None if UNFILLED_TEMPLATE.search(href) else addresses.link(href)
         if url is None:
             bad += not _OTHER_SCHEME.match(href)
         elif (known := links.get(url)) is None:

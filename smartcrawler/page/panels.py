@@ -16,12 +16,14 @@ _AUXILIARY = re.compile(
     r"|réinitialiser|limpiar|limpar|cancelar|annulla|wissen|wyczyść|сброс\w*|очистить|отмена)\b"
     r"|クリア|リセット|重置|清空|取消|초기화"
 )
+_ENDS_A_FORM = re.compile(r"\b(go|ok|submit|send|save|join|log|login|logon|sign|subscribe)\b")
 _PAGE_NUMBER = re.compile(r"\W*(\d+|next)\W*", re.I)
 
 
 def panels(form: Form) -> tuple[Panel, ...]:
     """One panel for an ordinary form, and one for each button where they do different things."""
     shown = [c for c in form.controls if c.is_field or (c.is_button and _has_purpose(c))]
+    shown = _without_aids(shown)
     fields = tuple(c for c in shown if c.is_field)
     buttons = [c for c in shown if c.is_button]
     served = _fields_by_button(shown)
@@ -61,6 +63,29 @@ def _has_purpose(button: Control) -> bool:
         return False
     words = words_of(button.label) or words_of(f"{button.name} {button.markup}")
     return not (_AUXILIARY.search(words) or _PAGE_NUMBER.fullmatch(button.label))
+
+
+def _without_aids(shown: list[Control]) -> list[Control]:
+    """Leaves out the links and pictures, such as tips and pickers, among a search's fields."""
+    kept: list[Control] = []
+    search, depth = None, 0
+    for control in reversed(shown):
+        if not control.is_button:
+            if search and not depth:
+                depth = _closeness(control, search)
+        elif any(_search_rank(control)):
+            search, depth = control, 0
+        elif search and depth and _may_be_aid(control) and _closeness(control, search) >= depth:
+            continue
+        elif depth:
+            search = None
+        kept.append(control)
+    return kept[::-1]
+
+
+def _may_be_aid(button: Control) -> bool:
+    words = words_of(f"{button.label} {own_name(button.name)} {button.markup}")
+    return button.kind in ("link", "image") and not _ENDS_A_FORM.search(words)
 
 
 def _default_button(form: Form) -> Control | None:

@@ -12,7 +12,7 @@ from smartcrawler.page.form_reading import read_forms
 from smartcrawler.page.links import Link, read_links
 from smartcrawler.page.pagination import next_controls
 from smartcrawler.page.scripted import needs_script
-from smartcrawler.page.tree import PageError, attribute, base_url, build_tree
+from smartcrawler.page.tree import PageError, addresses_of, attribute, build_tree
 
 __all__ = [
     "CAPTCHA_CLASSES",
@@ -44,12 +44,13 @@ class Page:
     nofollow: bool
     needs_script: bool
     html: str = field(repr=False)
+    charset: str = "utf-8"
 
     @property
     def next_page(self) -> str | None:
         """Where the visible pager leads. Few callers ask, so each call reads the page afresh."""
         tree = build_tree(self.html)
-        clickables = read_clickables(tree, base_url(tree, self.url))
+        clickables = read_clickables(tree, addresses_of(tree, self.url, self.charset))
         shown = (c for c in next_controls(clickables, self.url) if c.node.tag != "link")
         return next((control.url for control in shown if control.url), None)
 
@@ -71,11 +72,11 @@ def parse_html(html: str, url: str, charset: str = "utf-8") -> Page:
 
 def read_page(tree: LexborHTMLParser, html: str, url: str, charset: str) -> Page:
     """For a caller that goes on to use the tree, which loses its scripts, styles and frames."""
-    base = base_url(tree, url)
-    forms = _with_captchas_marked(read_forms(tree, url, base, charset), tree)
+    addresses = addresses_of(tree, url, charset)
+    forms = _with_captchas_marked(read_forms(tree, addresses), tree)
     has_script = bool(tree.tags("script"))
     tree.strip_tags(["script", "style"], recursive=True)
-    links, bad_links = read_links(tree, base)
+    links, bad_links = read_links(tree, addresses)
     tree.strip_tags(["iframe", "noembed", "noframes"], recursive=True)  # they hold raw markup
 
     meta = [(attribute(n, "name").lower(), attribute(n, "content")) for n in tree.tags("meta")]
@@ -95,6 +96,7 @@ def read_page(tree: LexborHTMLParser, html: str, url: str, charset: str) -> Page
         nofollow="nofollow" in robots.lower() or "none" in directives,
         needs_script=needs_script(tree, visible, has_script=has_script),
         html=html,
+        charset=charset,
     )
 
 

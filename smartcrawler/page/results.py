@@ -12,7 +12,7 @@ from smartcrawler.page.pagination import next_controls
 from smartcrawler.page.parse import Page, read_page
 from smartcrawler.page.statements import read_statements
 from smartcrawler.page.totals import stated_total
-from smartcrawler.page.tree import base_url, build_tree
+from smartcrawler.page.tree import addresses_of, build_tree
 
 __all__ = ["Export", "ResultPage", "read_results"]
 
@@ -47,7 +47,7 @@ def read_results(html: str, url: str, charset: str, number: int) -> ResultPage:
     count = total.count if total else None
     capped = notices.says_capped(statements, count)
 
-    clickables = read_clickables(tree, base_url(tree, url))
+    clickables = read_clickables(tree, addresses_of(tree, url, charset))
     lists_hits = total is not None or any(map(_COUNTS_PAGES.search, statements))
     requests = (
         request_for(control, page.forms, url, lists_hits=lists_hits)

@@ -1,6 +1,5 @@
 """The request that a browser sends for a form, after the HTML standard's form submission."""
 
-import codecs
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from types import MappingProxyType
@@ -8,6 +7,7 @@ from urllib.parse import quote_plus
 
 from smartcrawler.domain import Request
 from smartcrawler.errors import InputError
+from smartcrawler.page.addresses import encode_for_server, sending_codec
 from smartcrawler.page.form import MULTIPART, PLAIN_TEXT, TICKED_KINDS, URLENCODED, Control, Form
 from smartcrawler.urls import fingerprint
 
@@ -80,7 +80,7 @@ def _deal(wanted: list[str], controls: dict[int, Control]) -> dict[int, Sequence
 def _entries(
     form: Form, held: dict[int, Sequence[str]], button: Control | None
 ) -> Iterator[_Entry]:
-    unpressed = button
+    unpressed = button and _own_copy(form, button)
     for at, control in enumerate(form.controls):
         if control.is_button:
             if control == unpressed:
@@ -92,9 +92,16 @@ def _entries(
             else:
                 sent = held[at] if at in held else _default(control, form)
                 yield from ((control.name, value) for value in sent)
+                if control.direction_name:
+                    yield control.direction_name, "ltr"
     if unpressed is not None and unpressed.kind != "link":
-        # A button remembered from another copy of the form: its place on the page may have moved.
         yield from _pressed(unpressed)
+
+
+def _own_copy(form: Form, button: Control) -> Control:
+    """A button may be remembered from an earlier copy of the form, where it stood elsewhere."""
+    alike = [c for c in form.controls if c.is_button and _pressed(c) == _pressed(button)]
+    return button if button in alike or not alike else alike[0]
 
 
 def _pressed(button: Control) -> list[_Entry]:
@@ -110,27 +117,19 @@ def _default(control: Control, form: Form) -> list[str]:
     if control.kind in TICKED_KINDS:
         return [control.value] if control.checked else []
     if control.kind == "hidden" and control.name.lower() == "_charset_":
-        codec = _codec(form)
+        codec = sending_codec(form.charset)
         standard = codec.replace("cp", "windows-") if codec.startswith("cp") else codec.upper()
         return [_STANDARD_NAMES.get(codec, standard.replace("ISO", "ISO-").replace("_", "-"))]
     return [control.value]
-
-
-def _codec(form: Form) -> str:
-    codec = codecs.lookup(form.charset).name
-    if codec.startswith("utf"):
-        return "utf-8"
-    return "cp1252" if codec in ("ascii", "iso8859-1") else codec
 
 
 def _request(form: Form, entries: list[_Entry], button: Control | None) -> Request:
     action = form.action if button is None or button.form_action is None else button.form_action
     if not action:
         raise InputError(f"the form on {form.page_url} does not submit to a web address")
-    codec = _codec(form)
 
     def encode(text: str) -> bytes:
-        return _NEWLINE.sub("\r\n", text).encode(codec, "xmlcharrefreplace")
+        return encode_for_server(_NEWLINE.sub("\r\n", text), form.charset)
 
     pairs = [(encode(name), None if value is None else encode(value)) for name, value in entries]
     if ((button and button.form_method) or form.method) == "GET":

@@ -6,6 +6,7 @@ from itertools import islice, takewhile
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
 from smartcrawler.errors import InputError
+from smartcrawler.page.addresses import Addresses
 from smartcrawler.page.form_captions import ancestors
 from smartcrawler.page.form_reading import prepare
 from smartcrawler.page.nesting import MAX_DEPTH, too_deep
@@ -35,9 +36,9 @@ def _is_binary(start: str) -> bool:
     return len(start) - len(start.translate(_CONTROL_CHARACTERS)) > 2 + len(start) // 25
 
 
-def base_url(tree: LexborHTMLParser, url: str) -> str:
+def addresses_of(tree: LexborHTMLParser, url: str, charset: str) -> Addresses:
     base = tree.css_first("base[href]")
-    return (base and resolve(attribute(base, "href"), url)) or url
+    return Addresses(url, (base and resolve(attribute(base, "href"), url)) or url, charset)
 
 
 def attribute(node: LexborNode, name: str) -> str:

@@ -21,6 +21,12 @@ def test_relative_links_start_from_the_final_url_or_the_base():
     assert urls('<base href="/v2/"><a href="p2">2</a>') == ["http://example.org/v2/p2"]
 
 
+def test_a_query_in_a_link_is_sent_in_the_pages_charset():
+    html = '<meta charset=windows-1251><a rel=next href="я?q=дуб&page=2">Далее</a>'
+    page = parse_page(html.encode("cp1251"), URL)
+    assert page.links[0].url == page.next_page == f"{URL}%D1%8F?q=%E4%F3%E1&page=2"
+
+
 def test_a_bad_link_is_skipped_and_counted():
     page = parse_html('<a href="http://">x</a><a href="/ok">y</a><a href="mailto:a@b.c">z</a>', URL)
     assert [link.url for link in page.links] == ["http://example.org/ok"]
