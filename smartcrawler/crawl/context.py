@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from smartcrawler.crawl.budget import Budget
 from smartcrawler.crawl.instructions import Instructions
 from smartcrawler.crawl.progress import Progress
+from smartcrawler.fetch.browser import Browser
 from smartcrawler.fetch.fetcher import Fetcher
 from smartcrawler.settings import Settings
 from smartcrawler.store.archive import Archive
@@ -24,9 +25,12 @@ class Context:
     instructions: Instructions = field(default_factory=Instructions)
     scope: Scope = field(init=False)
     budget: Budget = field(init=False)
+    browser: Browser = field(init=False)
+    """It starts when a page first needs it, and the worker stops it."""
     crowded: bool = False
     """Every slot is taken, so a site that has had its turn should make way."""
 
     def __post_init__(self) -> None:
+        self.browser = Browser(self.settings)
         self.scope = Scope(self.settings.scope)
         self.budget = Budget("--max-pages", self.settings.max_pages, self.crawl.requests)

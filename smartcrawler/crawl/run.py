@@ -10,6 +10,7 @@ from weakref import WeakValueDictionary
 from smartcrawler.crawl.budget import Budget
 from smartcrawler.crawl.context import Context
 from smartcrawler.crawl.locating import Locator
+from smartcrawler.crawl.refreshing import reopen_harvests
 from smartcrawler.crawl.reverse_searching import ReverseSearcher
 from smartcrawler.crawl.turn import Turn
 from smartcrawler.crawl.visit import visit
@@ -42,6 +43,7 @@ class Worker:
     async def run(self, seeds: Sequence[str]) -> str:
         """Returns why it ended. Cancelling it loses only the requests in flight."""
         context, batch = self._context, Batch()
+        await reopen_harvests(context)
         reopen_sites(batch, context.crawl.id, harvest=context.settings.submits)
         update_crawl(batch, context.crawl.id, stop_reason="")
         await context.database.commit(batch)
@@ -54,6 +56,7 @@ class Worker:
             for turn in self._turns:
                 turn.cancel()
             await asyncio.gather(*self._turns, return_exceptions=True)
+            await context.browser.close()
             await self._searcher.close()
             await self._locator.adapter.close()
             batch = Batch()

@@ -57,6 +57,9 @@ class Browser:
         return self
 
     async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    async def close(self) -> None:
         if self._playwright:
             await self._playwright.stop()
 

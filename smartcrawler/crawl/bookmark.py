@@ -1,0 +1,39 @@
+"""Where a form's harvest stands. It is stored with each page's records."""
+
+from dataclasses import asdict, dataclass
+from typing import Self
+
+from smartcrawler.domain import Json, Request
+
+
+@dataclass(slots=True)
+class Bookmark:
+    request: Request | None = None
+    """The next page of the query in hand."""
+    number: int = 1
+    failures: int = 0
+    """How often in a row that page has failed."""
+    is_enlarging: bool = False
+    """`request` asks for the first page again, at a larger size."""
+    size_parameters: str = ""
+    """What made the pages larger, to add to later queries."""
+    cannot_enlarge: bool = False
+    cannot_export: bool = False
+    in_browser: bool = False
+    is_swept: bool = False
+
+    def turn_to(self, request: Request | None, number: int) -> None:
+        self.request, self.number, self.failures, self.is_enlarging = request, number, 0, False
+
+    def to_json(self) -> Json:
+        stored = asdict(self)
+        if self.request:
+            stored["request"]["body"] = self.request.body.hex()
+        return stored
+
+    @classmethod
+    def from_json(cls, stored: Json | None) -> Self:
+        values = dict(stored or {})
+        if request := values.get("request"):
+            values["request"] = Request(**request | {"body": bytes.fromhex(request["body"])})
+        return cls(**values)

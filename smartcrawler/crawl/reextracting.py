@@ -1,0 +1,59 @@
+"""Reading the archived result pages again, with no network."""
+
+from collections.abc import Sequence
+
+from smartcrawler.crawl.context import Context
+from smartcrawler.crawl.instructions import Instructions
+from smartcrawler.crawl.progress import Progress
+from smartcrawler.crawl.recording import Recorder
+from smartcrawler.errors import InputError
+from smartcrawler.fetch.fetcher import Fetcher
+from smartcrawler.settings import Settings
+from smartcrawler.store.archive import Archive
+from smartcrawler.store.crawls import find_crawl
+from smartcrawler.store.directory import open_store
+from smartcrawler.store.forms import forms_of_site
+from smartcrawler.store.hosts import StoredHosts
+from smartcrawler.store.pages import archived_sites
+from smartcrawler_extractors import Wrapper
+
+
+async def reextract(settings: Settings, instructions: Instructions) -> int:
+    """Of the sites that the instructions name, or else of all. Returns their number of records."""
+    async with (
+        open_store(settings, write=True) as database,
+        Fetcher(settings, StoredHosts(database)) as fetcher,
+    ):
+        crawl = await find_crawl(database)
+        sites = await archived_sites(database, crawl.id) if crawl else {}
+        if crawl is None or not sites:
+            raise InputError(f"there are no archived result pages in {settings.dir}")
+        named = {*instructions.wrappers, *instructions.keys}
+        if unknown := named - {"", *sites.values()}:
+            raise InputError(
+                f"no page is archived for {min(unknown)}, only for {', '.join(sites.values())}"
+            )
+        context = Context(settings, crawl, database, Archive(settings.dir), fetcher, Progress())
+        counts = [
+            await reextract_site(
+                context, site_id, instructions.wrappers.get(name), instructions.key_for(name)
+            )
+            for site_id, name in sites.items()
+            if not named or named & {"", name}
+        ]
+        return sum(counts)
+
+
+async def reextract_site(
+    context: Context, site_id: int, wrapper: Wrapper | None, key: Sequence[str] = ()
+) -> int:
+    """Without a wrapper, one is learnt again. The site must not be in a turn meanwhile."""
+    name = (await archived_sites(context.database, context.crawl.id)).get(site_id, "")
+    forms = await forms_of_site(context.database, site_id)
+    recorders = [await Recorder.load(context, name, form) for form in forms if form.requests]
+    fitting = [r for r in recorders if r.pages and (not wrapper or await r.is_read_by(wrapper))]
+    if wrapper and not fitting:
+        raise InputError(f"the wrapper finds no record in the archived pages of {name}")
+    for recorder in fitting:
+        await recorder.obey(wrapper, key, anew=True)
+    return sum(form.records for form in forms)

@@ -1,0 +1,30 @@
+"""Every wrapper that a form's pages have been read with."""
+
+from sqlalchemy import select
+
+from smartcrawler.harvest.wrapping import Origin, Versioned
+from smartcrawler.store.batch import Batch
+from smartcrawler.store.database import Database
+from smartcrawler.store.schema import wrappers
+from smartcrawler_extractors import Wrapper
+
+
+async def wrappers_of(database: Database, form_id: int) -> list[Versioned]:
+    rows = await database.rows(
+        select(wrappers).where(wrappers.c.form_id == form_id).order_by(wrappers.c.version)
+    )
+    return [
+        Versioned(row.version, Origin(row.origin), Wrapper.from_json(row.wrapper), row.created_at)
+        for row in rows
+    ]
+
+
+def put_wrapper(batch: Batch, form_id: int, known: Versioned) -> None:
+    row = {
+        "form_id": form_id,
+        "version": known.version,
+        "origin": known.origin,
+        "wrapper": known.wrapper.to_json(),
+        "created_at": known.created_at,
+    }
+    batch.put(wrappers, [row])
