@@ -191,6 +191,7 @@ forms = Table(
     _json("panel"),  # the form as last read, tokens included
     _text("status"),  # a `FormStatus`
     _text("status_reason"),
+    _flag("approved"),
     _json("harvest"),  # the planner, the query in hand and its next page
     _json("record_key"),
     _count("requests"),
@@ -302,9 +303,7 @@ jobs = Table(
     _text("state"),  # a `State`
     _text("error"),
     _json("options"),
-    _flag("refreshing"),
+    _count("round"),  # if it is above the crawl's, a refresh is to begin
     _number("ended_at"),
     _json("timeline"),
 )
-
-taught = Table("taught", metadata, _key("site_id"), _json("wrapper"), _flag("is_applied"))

@@ -56,6 +56,7 @@ def upgrade() -> None:
         sa.Column("panel", sa.JSON(none_as_null=True), nullable=True),
         sa.Column("status", sa.Text(), server_default="", nullable=False),
         sa.Column("status_reason", sa.Text(), server_default="", nullable=False),
+        sa.Column("approved", sa.Boolean(), server_default=sa.text("(false)"), nullable=False),
         sa.Column("harvest", sa.JSON(none_as_null=True), nullable=True),
         sa.Column("record_key", sa.JSON(none_as_null=True), nullable=True),
         sa.Column("requests", sa.Integer(), server_default="0", nullable=False),
@@ -96,7 +97,7 @@ def upgrade() -> None:
         sa.Column("state", sa.Text(), server_default="", nullable=False),
         sa.Column("error", sa.Text(), server_default="", nullable=False),
         sa.Column("options", sa.JSON(none_as_null=True), nullable=True),
-        sa.Column("refreshing", sa.Boolean(), server_default=sa.text("(false)"), nullable=False),
+        sa.Column("round", sa.Integer(), server_default="0", nullable=False),
         sa.Column("ended_at", sa.Float(), server_default="0", nullable=False),
         sa.Column("timeline", sa.JSON(none_as_null=True), nullable=True),
         sa.PrimaryKeyConstraint("crawl_id"),
@@ -245,13 +246,6 @@ def upgrade() -> None:
     op.create_index("sites_by_domain", "sites", ["crawl_id", "domain"], unique=False)
     op.create_index(
         "sites_frontier", "sites", ["crawl_id", "stop", "queue", "priority"], unique=False
-    )
-    op.create_table(
-        "taught",
-        sa.Column("site_id", sa.BigInteger(), autoincrement=False, nullable=False),
-        sa.Column("wrapper", sa.JSON(none_as_null=True), nullable=True),
-        sa.Column("is_applied", sa.Boolean(), server_default=sa.text("(false)"), nullable=False),
-        sa.PrimaryKeyConstraint("site_id"),
     )
     op.create_table(
         "wrappers",
