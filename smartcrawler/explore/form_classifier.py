@@ -88,7 +88,7 @@ def _asks_for_attribute(field: Control) -> bool:
     if field.kind in TICKED_KINDS or field.kind == "search" or role_of(field) != "records":
         return False
     if field.kind == "select":
-        return len(field.options) > 3
+        return len(field.options) > 3 or bool(field.label and field.options)
     is_keyword_box = QUERY_FIELD.search(name) or SEARCHING.search(
         f"{about} {words_of(field.placeholder)}"
     )

@@ -7,7 +7,10 @@ from functools import lru_cache
 
 from smartcrawler.page.form import TICKED_KINDS, Control, Panel
 from smartcrawler.page.form_words import (
+    LOOKING_UP,
     QUERY_FIELD,
+    RANGE,
+    RECORD_NUMBER,
     SEARCHING,
     SHOWING,
     command_words,
@@ -29,6 +32,8 @@ _PRESENTATION = re.compile(
     r"|\b(num|max|of) (rows|results|hits)"
     r"|\b(view|display|layout|format|style|theme|skin|lang|locale|currency)"
 )
+_PERSONAL_KINDS = frozenset({"password", "email", "tel", "textarea", "file"})
+_PERSONAL = re.compile(r"mail|phone|passw|\b(your|user|login|qty|quantity|coupon|promo|message)")
 
 
 def role_of(field: Control) -> str:
@@ -45,7 +50,7 @@ def role_of(field: Control) -> str:
 
 def features(panel: Panel) -> set[str]:
     """Each reads `part:value`, so that the strongest can be shown as reasons."""
-    found = set(_structure(panel))
+    found = {*_structure(panel), *_signs_of_a_lookup(panel)}
     for part, words in _parts(panel):
         found.update(_word_features(part, words))
     return found
@@ -74,6 +79,26 @@ def _structure(panel: Panel) -> Iterator[str]:
             yield f"control:required {field.kind}"
         if QUERY_FIELD.search(words_of(own_name(field.name))):
             yield "name:(a query)"
+
+
+def _signs_of_a_lookup(panel: Panel) -> Iterator[str]:
+    """A lookup asks for the same names as a sign-up, but for no way to answer."""
+    fields = [field for field in panel.controls[:_MAX_FIELDS] if role_of(field) == "records"]
+    asked = " , ".join(words_of(f"{own_name(f.name)} {f.label[:60]}") for f in fields)
+    if any(field.kind in _PERSONAL_KINDS for field in fields) or _PERSONAL.search(asked):
+        return
+    criteria = len({field.name for field in fields if field.kind not in TICKED_KINDS})
+    has_number = RECORD_NUMBER.search(asked)
+    if has_number:
+        yield "label:(a record's number)"
+    if RANGE.search(asked):
+        yield "label:(a range)"
+    if criteria > 1 or has_number:
+        yield "shape:criteria, and no way to answer"
+        # A box in a site's template stands under any title, but a longer form is its page's point.
+        called = words_of(f"{panel.heading} {panel.form.page_title} {target_words(panel)}")
+        if SEARCHING.search(called) or LOOKING_UP.search(called):
+            yield from ("heading:(a word for searching)", "form:(a word for searching)")
 
 
 def _parts(panel: Panel) -> Iterator[tuple[str, str]]:

@@ -11,7 +11,10 @@ from collections.abc import Iterable, Iterator
 from smartcrawler.harvest import safety_words as vocabulary
 from smartcrawler.page.form import TICKED_KINDS, Control, Panel
 from smartcrawler.page.form_words import (
+    LOOKING_UP,
     QUERY_FIELD,
+    RANGE,
+    RECORD_NUMBER,
     SEARCHING,
     SHOWING,
     command_words,
@@ -90,7 +93,24 @@ def _always_unsafe(panel: Panel) -> Iterator[str]:
         yield "it changes or deletes what it is sent to"
     if len(typed) <= 3 and _matching(vocabulary.CONSOLE_FIELD, typed) and not _has_filters(panel):
         yield "it runs SQL or commands"
+    if word := _twin_that_changes(panel):
+        yield f"the server cannot tell its button from one that says “{word}”"
     yield from _asks_who_you_are(panel, [c for c in sent if c.kind in _TYPED_KINDS])
+
+
+def _twin_that_changes(panel: Panel) -> str | None:
+    """Nameless buttons with one target all send the same request."""
+    button = panel.button
+    if panel.method == "GET" or (button and button.name):
+        return None
+    twins = (
+        other
+        for other in panel.form.controls
+        if other.kind in ("submit", "image") and not (other.name or other.disabled)
+        if other.form_action == (button.form_action if button else None)
+    )
+    changes = (vocabulary.CHANGES.search(words_of(twin.label)) for twin in twins)
+    return next((word[0] for word in changes if word), None)
 
 
 def _has_filters(panel: Panel) -> bool:
@@ -165,7 +185,8 @@ def _unsafe_unless_search(panel: Panel) -> Iterator[str]:
         return
     if word := vocabulary.WRITING_PURPOSE.search(_purpose(panel)):
         yield f"its address or name says “{word[0]}”"
-    if vocabulary.WRITING_HEADING.search(words_of(panel.heading)) and panel.method == "POST":
+    heading = words_of(panel.heading)
+    if vocabulary.WRITING_HEADING.search(heading) and (panel.method == "POST" or _typed(panel)):
         yield f"it stands under the heading “{panel.heading}”"
     yield from _unsafe_fields(panel)
     if panel.method == "POST" and not shows and not _hints_at_search(panel):
@@ -199,8 +220,10 @@ def _unsafe_fields(panel: Panel) -> Iterator[str]:
         yield "it has a box for a long text"
     if _matching(vocabulary.MESSAGE_FIELD, typed):
         yield "it sends a message"
+    if any(vocabulary.DECLARATION_FIELD.search(words_of(f.label)) for f in panel.controls):
+        yield "it asks for a personal statement"
     if _matching(vocabulary.PURCHASE_FIELD, panel.controls):
-        yield "it asks for a quantity"
+        yield "it asks for a quantity or a coupon"
     if panel.method == "POST" and _asks_for_phone(typed):
         yield "it asks for a user name or a telephone number"
     if panel.method == "POST" and all(field.kind in TICKED_KINDS for field in panel.controls):
@@ -208,10 +231,13 @@ def _unsafe_fields(panel: Panel) -> Iterator[str]:
 
 
 def _hints_at_search(panel: Panel) -> bool:
+    if all(field.options and vocabulary.FACET.search(_named(field)) for field in panel.controls):
+        return True
     names = " ".join(f"{own_name(field.name)} {field.label}" for field in panel.controls[:30])
     paths = f"{path_of(panel.action) if panel.action else ''} {path_of(panel.form.page_url)}"
-    around = f"{words_of(f'{panel.heading} {panel.text} {names} {paths}')} {face_words(panel)}"
-    return bool(SEARCHING.search(around) or vocabulary.LOOKUP_HINT.search(around)) or any(
+    said = words_of(f"{panel.form.page_title} {panel.heading} {panel.text} {names} {paths}")
+    hints = (SEARCHING, LOOKING_UP, RECORD_NUMBER, RANGE, vocabulary.LOOKUP_HINT)
+    return any(hint.search(f"{said} {face_words(panel)}") for hint in hints) or any(
         _is_search_box(field) or offers_any(field) for field in panel.controls
     )
 

@@ -24,7 +24,7 @@ DESTROYING_FRAGMENTS = "削除 ログアウト 退会 删除 刪除 注销 退�
 CHANGES = _any_of(
     DESTROYING
     + """
-    save store_changes create insert rename replace overwrite upload import install uninstall
+    save (?:store|submit|apply)_changes create insert rename replace overwrite upload import install uninstall
     restore reindex rebuild vacuum execute publish approve reject subscribe enrol enroll
     log_in log_on sign_in sign_on sign_up buy purchase pay donate check_out add_to notify
     alert_me email_me send_me call_me remind reset_password
@@ -79,6 +79,7 @@ WRITING_PURPOSE = _any_of(
     guest_book cart basket check_out order payment donate vote poll survey rating enquiry
     forgot forgotten lost recover recovery reset password passwd account profile opt_in opt_out
     add new create insert edit save update rename alter empty upload import export dump backup
+    appeal claim rsvp petition enrol enroll renew renewal
     settings preferences prefs config options install confirm send mail mailto invite
     anmeldung registrierung einstellungen inscription connexion paramètres registro cadastro
     configuración impostazioni настройки регистрация подписка
@@ -99,6 +100,10 @@ WRITING_HEADING = _any_of(
     ^(?:submit|post|leave|write|send|request|apply|sign|join|register$|register_(?:for|to|your|now))
     ^(?:report_an?|book_an?|file_an?|pay|renew|cancel|order_an?|reserve) settings preferences
     contact_us are_you_sure einstellungen paramètres configuración impostazioni настройки
+    ^(?:appeal|contest|dispute|claim|stop|start|schedule|enrol|enroll|ask|tell|make|get_an?)
+    (?:application|request|enrol?lment|renewal|sign_up|sign_in|reporting|rsvp)$
+    (?:application|request|registration|claim|report|order|entry|complaint)_form
+    antrag anmeldung solicitud demande inscription inscrição заявка
     """
 )
 
@@ -134,7 +139,17 @@ MESSAGE_FIELD = _any_of(
     "お問い合わせ メッセージ コメント 留言 评论",
 )
 
-PURCHASE_FIELD = _any_of("qty quantity menge quantité cantidad quantidade количество", "数量")
+DECLARATION_FIELD = _any_of(
+    """
+    signature i_(?:certify|declare|attest|swear) ssn social_security reason mailing_address
+    preferred_(?:date|time) ^your unterschrift
+    """
+)
+
+PURCHASE_FIELD = _any_of(
+    "qty quantity menge quantité cantidad quantidade количество promo_code voucher_code",
+    "数量 coupon",
+)
 
 PERSONAL_FIELD = _any_of(
     "phone telephone mobile tel telefon* téléphone teléfono телефон user_name user_id login", "電話"
@@ -145,12 +160,13 @@ CHECKOUT_FIELD = _any_of("billing shipping ship_to bill_to check_out")
 ADDRESS_HELPER = _any_of("(?:find|look_up)_(?:my|your|an)?_(?:address|post_code)")
 """A button that completes one part of a longer form."""
 
+FACET = _any_of("county district borough parish township ward year month session category agency")
+"""What a list is divided by. A form of such menus alone picks a part of one."""
+
 LOOKUP_HINT = _any_of(
     """
-    query inquiry locator verify verification directory index roster catalog* database archive*
-    records results sort order_by from_(?:date|year) (?:start|begin|end)_date date_(?:from|range)
-    (?:licen[cs]e|case|permit|parcel|docket|bar|file|filing|serial|certificate)_(?:number|no|id)
-    isbn keywords? auskunft abfrage verzeichnis annuaire consulta реестр
+    (?<!mailing\s)(?<!waiting\s)(?<!wish\s)list
+    results sort order_by keywords? near_(?:you|me) status information history listings?
     """
 )
 
@@ -179,7 +195,8 @@ ACTING_ANCHOR = re.compile(
 )
 
 ACTING_ADDRESS = re.compile(
-    rf"/(?:{_ACT}(?:[_-]?{_OBJECT})?(?:\.\w{{2,4}})?(?:/?$|/?\?|/\d|/\w{{16}})"
+    # A top-level "/vote" is a section about elections.
+    rf"(?!^/vote/?$)/(?:{_ACT}(?:[_-]?{_OBJECT})?(?:\.\w{{2,4}})?(?:/?$|/?\?|/\d|/\w{{16}})"
     r"|(?:cart|basket)/(?:add|change|clear|update)\b|\w+[_-](?:delete|logout)\.\w{2,4}\b)"
     rf"|[?&;](?:{_ACT}(?:[_-]?{_OBJECT})?(?:=(?!0|no|false|&|$)|&|$)(?<!confirm=)(?<!vote=)"
     r"|(?:\w*action|act|do|op|cmd|task|mode|a|view|route)="

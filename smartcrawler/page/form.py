@@ -82,6 +82,7 @@ class Form:
     """Its id, name, classes and role, and `mailto` if it sends mail."""
     wraps_page: bool = False
     """It surrounds a page, as in ASP.NET WebForms, so its controls need not belong together."""
+    page_title: str = ""
 
 
 @dataclass(frozen=True, slots=True)

@@ -36,6 +36,23 @@ SHOWING = re.compile(
 QUERY_FIELD = re.compile(r"^(q|s|k|kw|qs|qt|wd)$|query|key ?words?|\bterms?$")
 """Names that search boxes go by, besides words for searching."""
 
+LOOKING_UP = re.compile(
+    r"\b(query|inquiry|locator|verify|verification|directory|index|rosters?|catalog\w*|database"
+    r"|archives?|records|registry|auskunft|abfrage|verzeichnis|annuaire|consulta|реестр)\b"
+)
+"""What a search over records is called when it is not called a search."""
+
+RECORD_NUMBER = re.compile(
+    r"\b(licen[cs]e|lic|case|permit|parcel|docket|bar|file|filing|serial|cert\w*|registration"
+    r"|booking|inmate|offender|instrument|bill|citation|facility|report|document|record|patent)"
+    r" ?(number|num|nbr|no|id)\b|\b(isbn|issn|vin|apn|aktenzeichen)\b"
+)
+
+RANGE = re.compile(
+    r"\b((from|start|begin|end|to) ?(date|year)|(date|year|filed|issued|recorded|price|dt) ?"
+    r"(from|to|range|after|before)|between|(begins|starts) with|contains|radius|within)\b"
+)
+
 
 def words_of(text: str) -> str:
     """Lower-case words with one space between: `ctl00$txtLastName` gives `ctl txt last name`."""

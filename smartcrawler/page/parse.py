@@ -73,7 +73,10 @@ def parse_html(html: str, url: str, charset: str = "utf-8") -> Page:
 def read_page(tree: LexborHTMLParser, html: str, url: str, charset: str) -> Page:
     """For a caller that goes on to use the tree, which loses its scripts, styles and frames."""
     addresses = addresses_of(tree, url, charset)
+    title_node = tree.css_first("title:not(svg title)")
+    title = text_of(title_node, _MAX_TITLE) if title_node else ""
     forms = _with_captchas_marked(read_forms(tree, addresses), tree)
+    forms = tuple(replace(form, page_title=title) for form in forms)
     has_script = bool(tree.tags("script"))
     tree.strip_tags(["script", "style"], recursive=True)
     links, bad_links = read_links(tree, addresses)
@@ -85,10 +88,9 @@ def read_page(tree: LexborHTMLParser, html: str, url: str, charset: str) -> Page
     directives = {word.strip() for word in robots.lower().split(",")}
     body = tree.body.text(separator=" ", strip=True, skip_empty=True) if tree.body else ""
     visible = " ".join(body[: MAX_TEXT * 2].split()) if _is_ragged(body) else body
-    title = tree.css_first("title:not(svg title)")
     return Page(
         url=url,
-        title=text_of(title, _MAX_TITLE) if title else "",
+        title=title,
         text=" ".join((*description.split(), visible)).strip()[:MAX_TEXT],
         links=links,
         bad_links=bad_links,
