@@ -27,7 +27,10 @@ def _listed(value: object) -> object:
     if not isinstance(texts, list | tuple) or not all(isinstance(text, str) for text in texts):
         return value
     words = (word for text in texts for word in re.split(r"""[\s,;"']+""", text))
-    return [word for word in words if word not in ("", "[", "]", "[]")]
+    found = [word for word in words if word not in ("", "[", "]", "[]")]
+    if not found and texts and value != "[]":
+        raise ValueError(f"{value!r} names nothing")  # as from an unset variable in a script
+    return found
 
 
 Words = Annotated[tuple[str, ...], NoDecode, BeforeValidator(_listed)]

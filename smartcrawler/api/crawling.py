@@ -1,6 +1,7 @@
 """Running a crawl from Python, and reading what it found."""
 
 import asyncio
+import os
 from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
@@ -104,7 +105,7 @@ def crawl(
     `seeds` is a URL, a list of them, or a file. `topic` is keywords, a file of them, or a ready
     topic's name. Every setting is a keyword argument, such as `dir`, `scope` or `max_pages`.
     """
-    is_file = isinstance(seeds, PathLike) or (isinstance(seeds, str) and _names_a_file(seeds))
+    is_file = isinstance(seeds, PathLike) or (isinstance(seeds, str) and os.path.isfile(seeds))  # noqa: PTH113
     plan = plan_crawl(
         load_settings(None if config is None else Path(config), **settings),
         () if is_file else _listed(seeds),
@@ -119,10 +120,6 @@ def crawl(
 
 def _listed(given: File | Iterable[str]) -> list[str]:
     return [str(given)] if isinstance(given, str | PathLike) else list(given)
-
-
-def _names_a_file(text: str) -> bool:
-    return "://" not in text and Path(text[:255]).is_file()
 
 
 def _run_in_a_thread(plan: Plan) -> None:

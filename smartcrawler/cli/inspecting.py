@@ -104,6 +104,8 @@ def _lines(page: "InspectedPage") -> Iterator[tuple[str, str]]:
         yield "Forms", "none"
     for form in page.forms:
         yield f"Form {form.index}", _verdict(form)
+        if form.safe:
+            yield "", f"score {form.score:+.2f}, from {', '.join(form.reasons) or 'no clear sign'}"
         button = f" [{form.button}]" if form.button else ""
         yield "", f"{form.method} {form.action or 'by a script'}{button}"
         if fields := [_field(name, label) for name, label in form.fields.items()]:
@@ -114,12 +116,10 @@ def _lines(page: "InspectedPage") -> Iterator[tuple[str, str]]:
 
 
 def _verdict(form: "InspectedForm") -> str:
-    reasons = "; ".join(form.reasons)
     if not form.safe:
-        return f"never submitted: {reasons}"
+        return f"never submitted: {form.reasons[0]}"
     verdict = f"searchable, a {form.kind}" if form.searchable else "not a search"
-    captcha = ", behind a CAPTCHA" if form.has_captcha else ""
-    return f"{verdict}{captcha} (score {form.score:+.2f}{reasons and '; '}{reasons})"
+    return f"{verdict}, behind a CAPTCHA" if form.has_captcha else verdict
 
 
 def _field(name: str, label: str) -> str:

@@ -7,9 +7,10 @@ from pathlib import Path
 import jinja2
 
 from smartcrawler.domain import Json
+from smartcrawler.errors import InputError
 from smartcrawler.report.charts import step_chart
 from smartcrawler.report.keywords import keyword_counts
-from smartcrawler.report.output import text_output
+from smartcrawler.report.output import is_stdout, text_output
 from smartcrawler.report.sheet import field_names
 from smartcrawler.report.text import cell_text, coverage_text, form_state, one_line, site_note
 from smartcrawler.store.listing_charts import requests_before_each_form
@@ -27,7 +28,9 @@ RECORDS_PER_SAMPLE = 5
 _LONGEST_CELL = 200
 
 
-def write_report(snapshot: Snapshot, file: Path | None) -> None:
+def write_report(snapshot: Snapshot, file: Path) -> None:
+    if not is_stdout(file) and file.suffix.lower() not in ("", ".html", ".htm"):
+        raise InputError(f"the report is a web page, so name it {file.with_suffix('.html')}")
     status = crawl_status(snapshot)
     counts = keyword_counts(snapshot) if status["topic"] else None
     keywords = sorted(status["topic"], key=lambda word: -counts.total[word]) if counts else []

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 from smartcrawler.learn.nbsvm import Kind
 from smartcrawler.learn.topic import Topic
+from smartcrawler.learn.words import terms
 from smartcrawler.locate.site_training import Example, train
 from smartcrawler.store.home_pages import MOST_EXAMPLES_OF_A_KIND
 from smartcrawler.store.listing_charts import read_home_pages
@@ -31,12 +32,14 @@ def keyword_counts(snapshot: Snapshot) -> KeywordCounts:
     trained = {kind: train(topic, examples, kind) for kind in KINDS}
     has_model = any(classifier.model for classifier in trained.values())
     counts = KeywordCounts(Counter(), Counter(), {kind: Counter() for kind in KINDS}, has_model)
+    stems = {keyword: frozenset(terms(keyword)) for keyword in topic.keywords}
     for home in read_home_pages(snapshot):
-        counts.total.update(dict.fromkeys(home.keywords, home.times_found))
-        counts.distinct.update(home.keywords)
+        had = [word for word, parts in stems.items() if parts and parts <= home.page.counts.keys()]
+        counts.total.update(dict.fromkeys(had, home.times_found))
+        counts.distinct.update(had)
         for kind, classifier in trained.items():
             if home.label if home.by_user else classifier.relevance(home.page) >= 0.5:
-                counts.similar[kind].update(home.keywords)
+                counts.similar[kind].update(had)
     return counts
 
 

@@ -1,7 +1,6 @@
 """Where output goes, and in which format."""
 
 import os
-import secrets
 import shutil
 import sys
 from collections.abc import Iterator
@@ -33,7 +32,7 @@ _SUFFIXES = {f".{kind}": kind for kind in Format if kind is not Format.TABLE} | 
 
 
 def chosen_format(given: Format | None, file: Path | None) -> Format:
-    if given or _is_stdout(file):
+    if given or is_stdout(file):
         return given or Format.TABLE
     assert file is not None
     if kind := _SUFFIXES.get(file.suffix.lower()):
@@ -44,21 +43,24 @@ def chosen_format(given: Format | None, file: Path | None) -> Format:
     )
 
 
-def _is_stdout(file: Path | None) -> bool:
+def is_stdout(file: Path | None) -> bool:
     return file is None or str(file) in ("-", "/dev/stdout")
 
 
 @contextmanager
 def replacing(file: Path | None) -> Iterator[Path]:
     """A path to write, which takes the file's place only once it is complete."""
-    if file is None or _is_stdout(file):
+    if file is None or is_stdout(file):
         raise InputError("that format is not text: name a file with -o")
     target = Path(os.path.realpath(file.expanduser()))
-    draft = target.with_name(f".smartcrawler-{secrets.token_hex(4)}.part")
+    draft = target.with_name(f".smartcrawler-{os.urandom(4).hex()}.part")
     try:
         if target.exists() and not target.is_file():
             raise InputError(f"cannot write {file}: it is not a plain file")
-        if target.suffix == ".sqlite" and target.with_suffix(".lock").exists():
+        has_lock = (
+            _SUFFIXES.get(target.suffix) is Format.SQLITE and target.with_suffix(".lock").exists()
+        )
+        if target.exists() and (has_lock or target.name == "crawl.sqlite"):
             raise InputError(f"{file} is a crawl's own database: choose another name")
         draft.touch()
         try:
@@ -74,7 +76,7 @@ def replacing(file: Path | None) -> Iterator[Path]:
 
 @contextmanager
 def text_output(file: Path | None) -> Iterator[TextIO]:
-    if file is None or _is_stdout(file):
+    if file is None or is_stdout(file):
         yield sys.stdout
     elif file.is_fifo() or file.is_char_device():
         with file.open("w", encoding="utf-8", newline="") as stream:

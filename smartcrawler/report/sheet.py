@@ -49,7 +49,7 @@ def _record_sheet(rows: Rows) -> Sheet:
         if "change" in row:
             first, last = ["change", "site"], ["before", *_RECORD_SOURCE]
     taken = {*first, *last}
-    columns = [*first, *(_unused(name, taken) for name in fields), *last]
+    columns = [*first, *(unused_name(name, taken) for name in fields), *last]
     cells = (
         [*map(row.get, first), *map(row["fields"].get, fields), *map(row.get, last)]
         for row in rows()
@@ -78,7 +78,7 @@ def _add_in_order(known: list[str], names: Iterable[str]) -> None:
     known += new
 
 
-def _unused(field: str, taken: set[str]) -> str:
+def unused_name(field: str, taken: set[str]) -> str:
     base = "".join(c if c.isprintable() else " " for c in field).strip() or "field"
     name, number = base, 1
     while name.lower() in taken:

@@ -1,7 +1,9 @@
 """The settings that a crawl keeps from run to run, so that resuming never widens its scope."""
 
 import json
+from contextlib import suppress
 
+from smartcrawler.domain import Json
 from smartcrawler.errors import StorageError
 from smartcrawler.settings import Settings
 
@@ -15,6 +17,7 @@ _NAME = "last-run.json"
 
 
 def remember(settings: Settings) -> None:
+    _stored(settings)  # which refuses to overwrite a newer format
     kept = settings.model_dump(mode="json", include=set(KEPT), exclude_defaults=True)
     draft = settings.dir / f"{_NAME}.part"
     try:
@@ -26,16 +29,27 @@ def remember(settings: Settings) -> None:
         raise StorageError(f"cannot use {settings.dir} as a crawl directory: {cause}") from None
 
 
+def last_scope(settings: Settings) -> list[str]:
+    return list((_stored(settings) or {}).get("scope", ()))
+
+
 def as_last_run(settings: Settings) -> Settings:
     """What is not set now is as it was."""
+    if (kept := _stored(settings)) is not None:
+        with suppress(ValueError):
+            return Settings(**kept | settings.model_dump(exclude_unset=True))
+    raise StorageError(f"{settings.dir / _NAME} is damaged: give the seeds and the options again")
+
+
+def _stored(settings: Settings) -> Json | None:
+    """None if the file is damaged."""
     file = settings.dir / _NAME
     try:
         stored = json.loads(file.read_text("utf-8"))
         if stored["version"] > _VERSION:
             raise StorageError(f"{file} is from a newer SmartCrawler: upgrade to open it")
-        kept = {name: stored["settings"][name] for name in KEPT if name in stored["settings"]}
-        return Settings(**kept | settings.model_dump(exclude_unset=True))
+        return {name: stored["settings"][name] for name in KEPT if name in stored["settings"]}
     except FileNotFoundError:
-        return settings
+        return {}
     except (OSError, ValueError, LookupError, TypeError):
-        raise StorageError(f"{file} is damaged: give the seeds and the options again") from None
+        return None

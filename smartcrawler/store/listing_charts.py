@@ -15,7 +15,6 @@ class HomePage(NamedTuple):
     page: Digest
     label: bool | None
     by_user: bool
-    keywords: list[str]
     times_found: int
     """Once for each site that links to it, and once at least."""
 
@@ -31,12 +30,12 @@ def requests_before_each_form(snapshot: Snapshot) -> list[int]:
 
 
 def read_home_pages(snapshot: Snapshot) -> Iterator[HomePage]:
-    in_links = select(func.count()).where(site_links.c.to_site_id == sites.c.id).scalar_subquery()
+    in_links = select(func.count()).where(site_links.c.to_site_id == home_pages.c.site_id)
     rows = snapshot.connection.execute(
-        select(home_pages, sites.c.keywords, in_links.label("in_links"))
-        .join(sites, sites.c.id == home_pages.c.site_id)
-        .where(home_pages.c.crawl_id == snapshot.crawl.id, home_pages.c.counts.is_not(None))
+        select(home_pages, in_links.scalar_subquery().label("in_links")).where(
+            home_pages.c.crawl_id == snapshot.crawl.id, home_pages.c.counts.is_not(None)
+        )
     )
     for row in rows:
         page = Digest(row.strength, row.counts)
-        yield HomePage(page, row.label, row.by_user, row.keywords or [], max(1, row.in_links))
+        yield HomePage(page, row.label, row.by_user, max(1, row.in_links))

@@ -1,7 +1,6 @@
 """The ranked list of sites."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
 from typing import Any
 
 from sqlalchemy import Row, Select, and_, case, func, or_, select
@@ -16,6 +15,7 @@ from smartcrawler.urls import site_of, typed_url
 IS_SEARCH = and_(forms.c.searchable, forms.c.relevant)
 """A safe search form on the topic."""
 WAS_TRIED = or_(sites.c.seed, sites.c.relevant.is_not(None), sites.c.requests > 0)
+_KEYWORDS_NAMED = 2
 
 
 def ranked_sites(
@@ -114,11 +114,14 @@ def _why(row: Row[*tuple[Any, ...]], has_topic: bool) -> str:
     if row.relevant is None:
         return "its home page was not read"
     parts = []
-    if has_topic:
-        words = f" ({', '.join(islice(row.keywords, 4))})" if row.keywords else ""
-        parts.append(f"on the topic{words}" if row.relevant else "off the topic")
+    if has_topic and row.relevant and row.keywords:
+        others = len(row.keywords) - _KEYWORDS_NAMED
+        named = ", ".join(row.keywords[:_KEYWORDS_NAMED])
+        parts.append(f"matches {named}" + (f" +{others}" if others > 0 else ""))
+    elif has_topic:
+        parts.append("on the topic" if row.relevant else "off the topic")
     if row.forms:
-        search = "a search over records" if row.databases else "a search box for its own pages"
+        search = "searches records" if row.databases else "searches only its pages"
         is_forbidden = row.forbidden == row.forms
         parts.append(f"{search}, forbidden by robots.txt" if is_forbidden else search)
     elif row.relevant:
