@@ -1,15 +1,19 @@
 """Relevant forms within a budget of requests, on the simulated web.
 
     python -m benchmarks.simweb [--seeds 1 2 3 4 5] [--requests 20000] [--only baseline all ...]
+                                [--results FILE]
 
 A form counts if it truly is a search form of a site on the topic, and the crawler accepted it.
+Each run is added to the results file, and a run that is in it already is not made again.
 """
 
 import argparse
+import json
 import sqlite3
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Iterable
 from contextlib import closing
 from pathlib import Path
@@ -26,7 +30,8 @@ from smartcrawler.crawl.start import run_crawl
 from smartcrawler.settings import Settings
 from smartcrawler.urls import host_of, path_of
 
-CAPS = (10, 20, 30, 50, 100, 200)
+BASELINES = {f"best-first, cap {cap}": cap for cap in (10, 20, 30, 50, 100)}
+EVERY_FORM = "all that there are"
 
 
 class Found(NamedTuple):
@@ -70,45 +75,66 @@ def crawl(seed: int, variant: Variant, requests: int, folder: Path) -> Found:
         return true_forms(Web(world), (page for (page,) in rows))
 
 
-def baseline(seeds: list[int], requests: int) -> list[Found]:
-    """With the cap that does best on these very webs."""
-    by_cap: dict[int, list[Found]] = {cap: [] for cap in CAPS}
-    for seed in seeds:
-        web = Web(World(seed))
-        crawler = BestFirst(web)
-        for cap, results in by_cap.items():
-            results.append(true_forms(web, crawler.crawl(requests, cap)))
-    for cap, results in by_cap.items():
-        show(f"best-first, cap {cap}", results, None)
-    return max(by_cap.values(), key=lambda results: sum(found.forms for found in results))
+class Results:
+    def __init__(self, file: Path | None, requests: int) -> None:
+        self._file, self._requests = file, requests
+        lines = file.read_text().splitlines() if file and file.exists() else []
+        self.found = {
+            (row["name"], row["seed"]): Found(row["forms"], row["linked"])
+            for row in map(json.loads, lines)
+            if row["requests"] == requests
+        }
+
+    def add(self, name: str, seed: int, found: Found, cpu: float) -> None:
+        self.found[name, seed] = found
+        row = {"name": name, "seed": seed, "requests": self._requests, **found._asdict()}
+        line = json.dumps(row | {"cpu_seconds": round(cpu, 1)})
+        print(line, file=sys.stderr, flush=True)
+        if self._file:
+            with self._file.open("a") as file:
+                print(line, file=file)
 
 
-def show(name: str, results: list[Found], against: list[Found] | None) -> None:
-    forms, linked = (fmean(column) for column in zip(*results, strict=True))
-    line = (
-        f"{name:22} {forms:6.1f} forms, {linked:6.1f} on linked sites {[r.forms for r in results]}"
-    )
-    if against:
-        theirs = fmean(found.forms for found in against)
-        line += f"  ratio {forms / theirs:.2f}, on linked sites {linked / theirs:.2f}"
-    print(line, flush=True)
+def run_missing(results: Results, names: list[str], seed: int, requests: int) -> None:
+    web = Web(World(seed))
+    best_first = BestFirst(web)
+    for name in (name for name in names if (name, seed) not in results.found):
+        started = time.process_time()
+        if name in BASELINES:
+            found = true_forms(web, best_first.crawl(requests, BASELINES[name]))
+        elif name == EVERY_FORM:
+            found = all_forms(web)
+        else:
+            with tempfile.TemporaryDirectory() as folder:
+                found = crawl(seed, VARIANTS[name], requests, Path(folder))
+        results.add(name, seed, found, time.process_time() - started)
+
+
+def print_table(found: dict[str, list[Found]]) -> None:
+    """The ratios are to the cap that does best on these very webs."""
+    totals = (fmean(run.forms for run in found[name]) for name in BASELINES if name in found)
+    theirs = max(totals, default=0)
+    for name, runs in found.items():
+        forms, linked = (fmean(column) for column in zip(*runs, strict=True))
+        ratios = f"ratio {forms / theirs:.2f}, linked {linked / theirs:.2f}" if theirs else ""
+        each = [run.forms for run in runs]
+        print(f"{name:22} {forms:6.1f} forms, {linked:6.1f} on linked sites  {ratios}  {each}")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, nargs="+", default=[1, 2, 3, 4, 5])
     parser.add_argument("--requests", type=int, default=20_000)
-    names = ["baseline", *VARIANTS]
-    parser.add_argument("--only", nargs="+", choices=names, default=names)
+    choices = ["baseline", *VARIANTS]
+    parser.add_argument("--only", nargs="+", choices=choices, default=choices)
+    parser.add_argument("--results", type=Path)
     args = parser.parse_args()
-    against = baseline(args.seeds, args.requests) if "baseline" in args.only else None
-    show("all that there are", [all_forms(Web(World(seed))) for seed in args.seeds], against)
-    for name in (name for name in VARIANTS if name in args.only):
-        results = []
-        for seed in args.seeds:
-            with tempfile.TemporaryDirectory() as folder:
-                results.append(crawl(seed, VARIANTS[name], args.requests, Path(folder)))
-        show(name, results, against)
+    names = [EVERY_FORM, *(BASELINES if "baseline" in args.only else ())]
+    names += [name for name in VARIANTS if name in args.only]
+    results = Results(args.results, args.requests)
+    for seed in args.seeds:
+        run_missing(results, names, seed, args.requests)
+    print_table({name: [results.found[name, seed] for seed in args.seeds] for name in names})
 
 
 if __name__ == "__main__":

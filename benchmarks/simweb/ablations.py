@@ -1,11 +1,11 @@
 """SmartCrawler with one part turned off. The product has no such switches, so they are patches."""
 
-from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack
 from typing import Any, NamedTuple
 from unittest.mock import patch
 
 from smartcrawler.crawl.adapting import Adapter
+from smartcrawler.crawl.exploring import Explorer
 from smartcrawler.explore.link_ranker import LinkRanker
 from smartcrawler.locate.site_ranker import SiteRanker
 from smartcrawler.urls import fingerprint
@@ -21,7 +21,7 @@ _LIMITS = (
 
 class Variant(NamedTuple):
     settings: dict[str, Any]
-    patches: tuple[tuple[type, str, Callable[..., Any]], ...] = ()
+    patches: tuple[tuple[type, str, object], ...] = ()
 
     def applied(self) -> AbstractContextManager[object]:
         stack = ExitStack()
@@ -56,6 +56,8 @@ VARIANTS = {
             (Adapter, "learn_home_page", _nothing),
         ),
     ),
-    "no-stop-early": Variant({f"max_{limit}": 10**6 for limit in _LIMITS}),
+    "no-stop-early": Variant(
+        {f"max_{limit}": 10**6 for limit in _LIMITS}, ((Explorer, "should_make_way", False),)
+    ),
     "no-reverse-searching": Variant({"searxng_url": None}),
 }

@@ -20,11 +20,13 @@ from smartcrawler.locate.site_training import label_by_keywords
 from smartcrawler.store import home_pages
 from smartcrawler.store.batch import Batch
 from smartcrawler.store.candidates import candidates_to_rank, rank_again
+from smartcrawler.store.centre_pages import deep_sites_and_seeds
 from smartcrawler.store.crawls import update_crawl
 from smartcrawler.store.sites import Site
-from smartcrawler.urls import fingerprint
+from smartcrawler.urls import fingerprint, site_of
 
 _RANKED_AT_ONCE = 2000
+_DEEP_SITES_ON_A_CENTRE = 2
 _FIRST_TRAINING_AT = 10
 """Examples of each class. After that, the classifier is trained each time they have doubled."""
 
@@ -52,6 +54,12 @@ class Adapter:
         crawl, database = context.crawl, context.database
         learnt = Learnt.from_json(crawl.learnt) if crawl.learnt else start_from or Learnt()
         adapter = cls(context, learnt, await home_pages.corrections(database, crawl.id))
+        if learnt is start_from:  # its classifier stays until this crawl has more examples
+            learnt.trained_with = adapter._recipe()
+            adapter._save()
+        elif start_from:
+            log.info("this crawl has started already, and goes on with what it has learnt")
+        adapter.deep_sites = await deep_sites_and_seeds(database, crawl.id)
         if adapter.topic:
             known = await home_pages.examples(database, crawl.id)
             adapter._labels.update(example.relevant for example in known)
@@ -68,6 +76,10 @@ class Adapter:
 
     def relevance(self, page: Digest) -> float:
         return self._learnt.classifier.relevance(page) if self.topic else 1.0
+
+    def lists_deep_sites(self, links: Iterable[str]) -> bool:
+        """A page that does so is worth its links, whatever its own words are about."""
+        return len(self.deep_sites.keys() & map(site_of, links)) >= _DEEP_SITES_ON_A_CENTRE
 
     def learn_home_page(
         self, batch: Batch, site: Site, page: Digest, *, is_directory: bool

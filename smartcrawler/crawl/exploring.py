@@ -12,13 +12,13 @@ from smartcrawler.crawl.reading import PAGE_FAILURES, fetch_page
 from smartcrawler.crawl.turn import Turn
 from smartcrawler.domain import Request
 from smartcrawler.explore.link_frontier import AT_ONCE, LinkFrontier, Outcome, SiteLink
-from smartcrawler.explore.link_ranker import link_clues
+from smartcrawler.explore.link_ranker import PROMISING, link_clues
 from smartcrawler.explore.sitemaps import read_sitemap
 from smartcrawler.explore.stop_early import StopEarly
 from smartcrawler.explore.traps import is_dead_end
 from smartcrawler.fetch.errors import OutOfScopeError, RobotsForbiddenError
 from smartcrawler.harvest.safety import unsafe_link
-from smartcrawler.locate.site_ranker import exploring_priority
+from smartcrawler.locate.site_ranker import exploring_priority, second_look_priority
 from smartcrawler.page.parse import Link, Page
 from smartcrawler.store.batch import Batch
 from smartcrawler.store.links import links_of_site, put_links
@@ -32,6 +32,8 @@ _MOST_LINKS_FROM_A_SITEMAP = 30
 # After the links that announce a search, and before those that say nothing.
 _SITEMAP_SCORE = 0.3
 _NEW_SITES_ON_A_DIRECTORY_PAGE = 8
+# The formless pages of one look at a site while others wait, and twice as many for good links.
+_PATIENCE = 12
 
 
 class Explorer:
@@ -42,7 +44,11 @@ class Explorer:
         self._adapter = adapter
         self._finder = finder
         self._leads = LeadTaker(turn, adapter)
-        self._frontier = LinkFrontier(StopEarly(turn.settings), links)
+        self._limits = StopEarly(turn.settings)
+        self._frontier = LinkFrontier(self._limits, links)
+        is_second_look = turn.site.queue == Queue.CANDIDATE
+        self._formless_before = self._limits.formless_pages if is_second_look else 0
+        self._fetched: list[SiteLink] = []
         self._met: set[str] = set()
         """Addresses as pages spell them. Most links are repeats, and this spares hashing them."""
         self._next = self._frontier.best()
@@ -52,14 +58,31 @@ class Explorer:
         links = await links_of_site(turn.context.database, turn.site.id)
         # What was learnt since the last turn ranks the best of the waiting links again.
         waiting = (link for link in links if not link.outcome and _is_ranked(link))
+        promises = {link.key: _unkept_promise(link) for link in links if link.outcome}
         for link in heapq.nlargest(_MOST_LINKS_FROM_A_PAGE, waiting, key=lambda link: link.score):
-            link.score = adapter.link_ranker.score(link_clues(link.url, link.anchor, link.context))
+            clues = link_clues(link.url, link.anchor, link.context)
+            link.score = adapter.link_ranker.score(clues, promises.get(link.parent_key or 0, 0.0))
         return cls(turn, adapter, finder, links)
 
     @property
     def stop_reason(self) -> str:
         """Empty while there is more to explore."""
         return "" if self._next else self._frontier.stop_reason
+
+    @property
+    def should_make_way(self) -> bool:
+        """Other sites wait, and a first look at one of them is worth more than another page."""
+        if self._next is None or self._turn.site.seed or not self._turn.context.crowded:
+            return False
+        patience = _PATIENCE * (2 if self._next.score >= PROMISING else 1)
+        return self._limits.formless_pages - self._formless_before >= patience
+
+    def make_way(self, batch: Batch) -> None:
+        """Nothing is given up: the site waits among the candidates for another look."""
+        site = self._turn.site
+        priority = second_look_priority(site.relevance, self._limits.formless_pages, deep=site.deep)
+        update_site(batch, site, queue=Queue.CANDIDATE, priority=priority)
+        self._learn_what_led_nowhere()
 
     async def step(self) -> None:
         turn, link, batch = self._turn, self._next, Batch()
@@ -82,6 +105,7 @@ class Explorer:
                 await self.take(link, page, batch)
             else:
                 self._record(link, Outcome.FORMLESS, batch)
+        self._fetched.append(link)
         self._next = self._frontier.best()
         if self._next is None:
             self._learn_what_led_nowhere()
@@ -153,7 +177,8 @@ class Explorer:
             if kind != "link" and (frames := frames + 1) <= _MOST_FRAMES:
                 depth, score = parent.depth, AT_ONCE
             else:
-                depth, score = parent.depth + 1, ranker.score(link_clues(url, anchor, context))
+                clues = link_clues(url, anchor, context)
+                depth, score = parent.depth + 1, ranker.score(clues, _unkept_promise(parent))
             links.append(SiteLink(key, url, depth, anchor, context, score, parent.key))
         return links
 
@@ -189,14 +214,18 @@ class Explorer:
             self._adapter.learn_site(site, deep=True)
 
     def _learn_what_led_nowhere(self) -> None:
-        frontier = self._frontier
+        frontier, fetched, self._fetched = self._frontier, self._fetched, []
         useful = {step.key for link in frontier if link.forms for step in frontier.path_to(link)}
-        barren = (link for link in frontier if link.outcome == Outcome.FORMLESS)
+        barren = (link for link in fetched if link.outcome == Outcome.FORMLESS)
         missed = (link for link in barren if link.key not in useful and _is_ranked(link))
         self._adapter.learn_links(missed, led_to_form=False)
-        if not self._turn.site.deep:
+        if not (self._turn.site.deep or self._formless_before):
             self._adapter.learn_site(self._turn.site, deep=False)
 
 
 def _is_ranked(link: SiteLink) -> bool:
     return link.score < AT_ONCE and not link.is_sitemap
+
+
+def _unkept_promise(page: SiteLink) -> float:
+    return page.score if _is_ranked(page) and not page.forms else 0.0

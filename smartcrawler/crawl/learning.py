@@ -6,8 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
-from w3lib.encoding import html_to_unicode
-
+from smartcrawler.crawl.progress import log
 from smartcrawler.domain import Json
 from smartcrawler.errors import InputError
 from smartcrawler.learn.aboutness import Digest
@@ -18,6 +17,7 @@ from smartcrawler.locate.site_classifier import SiteClassifier
 from smartcrawler.locate.site_training import Example, train
 from smartcrawler.page.parse import PageError, parse_html
 from smartcrawler.store.crawls import CrawlRow
+from smartcrawler.text_files import read_text
 
 FORMAT = "smartcrawler-learnt"
 FORMAT_VERSION = 1
@@ -113,10 +113,8 @@ def import_learnt(file: Path, keywords: Iterable[str]) -> Learnt:
     The way to a search form is much the same on any topic. What was learnt about sites is taken
     only if the keywords are the same.
     """
+    text = read_text(file, MAX_FILE_BYTES)
     try:
-        if file.stat().st_size > MAX_FILE_BYTES:
-            raise InputError(f"{file} is larger than the limit of {MAX_FILE_BYTES // 10**6} MB")
-        _, text = html_to_unicode("text/plain; charset=utf-8", file.read_bytes())
         data = json.loads(text, parse_constant=int)  # which refuses NaN
         if data["format"] != FORMAT:
             raise ValueError
@@ -124,8 +122,9 @@ def import_learnt(file: Path, keywords: Iterable[str]) -> Learnt:
         is_same_topic = Topic(data["keywords"]).terms == Topic(keywords).terms
     except InputError:
         raise
-    except OSError as error:
-        raise InputError(f"cannot read {file}: {error.strerror}") from None
     except (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError):
         raise InputError(f"{file} is not an export of what a SmartCrawler crawl learnt") from None
-    return learnt if is_same_topic else Learnt(links_to_forms=learnt.links_to_forms)
+    if is_same_topic:
+        return learnt
+    log.info("%s is about another topic, so only what it knows of links is used", file)
+    return Learnt(links_to_forms=learnt.links_to_forms)

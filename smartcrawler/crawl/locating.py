@@ -167,6 +167,8 @@ class Locator:
         if relevant or site.seed:
             log.info("%s: %s", site.name, "relevant" if relevant else "a seed, but off the topic")
             return True
+        if not page.nofollow and self.adapter.lists_deep_sites(link.url for link in page.links):
+            LeadTaker(turn, self.adapter).take(page, page.links, batch)
         self.adapter.learn_site(site, deep=False)
         turn.stop(batch, Stop.OFF_TOPIC, f"{entry.url} is off the topic")
         return False

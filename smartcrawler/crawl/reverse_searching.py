@@ -22,13 +22,12 @@ from smartcrawler.store.batch import Batch
 from smartcrawler.store.candidates import FoundBy, Lead, add_candidates, count_promising
 from smartcrawler.store.crawls import count_requests
 from smartcrawler.store.sites import Queue, Site, Stop, update_site
-from smartcrawler.urls import link_key, site_of
+from smartcrawler.urls import link_key, origin_of, site_of
 
 # The frontier is low with fewer candidates than this whose links name the topic.
 _FEW_CANDIDATES = 100
 _PROMISING_RANK = 0.5
 _REQUESTS_BETWEEN_SEARCHES = 50
-_DEEP_SITES_ON_A_CENTRE = 2
 _MOST_TOPIC_PAGES = 10
 
 
@@ -160,8 +159,9 @@ class ReverseSearcher:
             lead = Lead(hit.url, found_by, provider.name, hit.title, hit.snippet)
             best = best_leads([lead], context.scope, adapter.site_ranker)
             add_candidates(batch, context.crawl.id, link_key(hit.url), best)
-            if question.site_url:
-                stored.add_centre_pages(batch, context.crawl.id, [lead.url for lead in best])
+            if question.site_url:  # a home page is read anyway, when its site's turn comes
+                inner = [lead.url for lead in best if lead.url != f"{origin_of(lead.url)}/"]
+                stored.add_centre_pages(batch, context.crawl.id, inner)
 
 
 async def read_centre_pages(turn: Turn, adapter: Adapter, closing: Batch) -> None:
@@ -186,8 +186,7 @@ async def read_centre_pages(turn: Turn, adapter: Adapter, closing: Batch) -> Non
 
 
 def _is_centre(adapter: Adapter, page: Digest, links: Sequence[str]) -> bool:
-    known = adapter.deep_sites.keys() & map(site_of, links)
-    return len(known) >= _DEEP_SITES_ON_A_CENTRE or adapter.relevance(page) >= 0.5
+    return adapter.lists_deep_sites(links) or adapter.relevance(page) >= 0.5
 
 
 def _usual_queue(site: Site) -> Queue:

@@ -63,7 +63,7 @@ async def _explore_and_harvest(
     explorer = await Explorer.load(turn, locator.adapter, finder)
     harvester = Harvester(turn, finder.forms)
     while not turn.is_over:
-        can_explore = not explorer.stop_reason
+        can_explore = not (explorer.stop_reason or explorer.should_make_way)
         head_start = min(
             HEAD_START_WITH_DATABASE if harvester.has_database else HEAD_START,
             turn.settings.max_requests_per_site // 10,
@@ -72,6 +72,9 @@ async def _explore_and_harvest(
             await harvester.step()
         elif can_explore:
             await explorer.step()
+        elif explorer.should_make_way:
+            explorer.make_way(closing)
+            return
         else:
             turn.stop(closing, *harvester.conclusion(explorer.stop_reason))
             return

@@ -1,8 +1,8 @@
 """The Link Frontier of one site, with balanced link prioritizing.
 
-Links form a tree by directory. The next link is the best one after a toll on its branch and on
-its template, which rises with each page there that brought nothing. So a clearly better link is
-always first, while among equals the budget spreads over the site.
+Links form a tree by directory. The next link is the best one after a toll on its depth, and one on
+its branch and its template which rises with each page there that brought nothing. So a clearly
+better link is always first, while among equals the budget spreads over the site.
 """
 
 import heapq
@@ -16,7 +16,8 @@ from smartcrawler.explore.stop_early import StopEarly
 from smartcrawler.explore.traps import Traps, shape_of
 from smartcrawler.urls import path_of
 
-_TOLL = 0.1
+_TOLL = 0.05
+_DEPTH_TOLL = 0.15
 # More than the Link Ranker gives to any link, so the seed's part of the site comes first.
 _ENTRY_BONUS = 4.0
 AT_ONCE = 100.0
@@ -109,7 +110,8 @@ class LinkFrontier:
                 del self._groups[name]
                 continue
             barren = self._barren[branch[:1]] + self._barren[branch] + self._barren[template]
-            order = (group[0][0] + _TOLL * math.log1p(barren), depth, group[0][1])
+            toll = _TOLL * math.log1p(barren) + _DEPTH_TOLL * depth
+            order = (group[0][0] + toll, depth, group[0][1])
             if order < best_order:
                 best, best_order = group, order
         return self._admit(best) if best else None

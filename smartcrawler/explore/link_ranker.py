@@ -1,12 +1,18 @@
 """The Link Ranker: how likely a link is to lead to a searchable form."""
 
+import math
 from urllib.parse import unquote
 
 from smartcrawler.learn.cue_words import cue
 from smartcrawler.learn.feature_space import AdaptiveLearner, Clues, FeatureSpace
 from smartcrawler.learn.topic import Topic
 
+PROMISING = 0.35
+"""The score from which something speaks for a link."""
+
 _SELECT_EVERY = 100
+_INHERITED = 0.5
+_HIGHEST_OWN_SCORE = 1.6
 
 
 def link_clues(url: str, anchor: str, context: str) -> Clues:
@@ -19,8 +25,16 @@ class LinkRanker:
         self.learner = AdaptiveLearner(links_to_forms, _SELECT_EVERY)
         """The Adaptive Link Learner."""
 
-    def score(self, clues: Clues) -> float:
-        """The cue words and the topic stand in until some forms have been found."""
-        announced = cue(clues.anchor) + 0.7 * cue(clues.address) + 0.3 * cue(clues.context)
+    def score(self, clues: Clues, unkept_promise: float = 0.0) -> float:
+        """The cue words and the topic stand in until some forms have been found.
+
+        `unkept_promise` is the score of the link's own page, if that had no form after all: a
+        page called "Databases" lists them by names that say nothing.
+        """
+        space = self.learner.space
+        address, anchor, context = map(cue, clues, space.untried)
         on_topic = self._topic.match(clues.anchor + clues.address)
-        return announced + 0.3 * on_topic + self.learner.space.similarity(clues)
+        own = anchor + 0.7 * address + 0.3 * context + 0.2 * on_topic + space.similarity(clues)
+        # A soft ceiling: more signs keep a link ahead, but say the same thing again.
+        own = _HIGHEST_OWN_SCORE * math.tanh(own / _HIGHEST_OWN_SCORE)
+        return own + _INHERITED * max(unkept_promise, 0.0)

@@ -19,9 +19,13 @@ class StopEarly:
         self._forms[depth] += forms
         self._formless[depth] += not fruitful
 
+    @property
+    def formless_pages(self) -> int:
+        return self._formless.total()
+
     def site_limit(self) -> str | None:
         """The limit that ends the whole site, if it has been reached."""
-        return self._reached("max_formless_pages", self._formless.total())
+        return self._reached("max_formless_pages", self.formless_pages)
 
     def depth_limit(self, depth: int) -> str | None:
         """The limit that closes this depth, if one has been reached."""

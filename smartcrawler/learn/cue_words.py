@@ -3,6 +3,8 @@
 They are written as people read them and compared as terms, so inflections match too.
 """
 
+from collections.abc import Mapping
+
 from smartcrawler.learn.words import terms
 
 _SEARCH = """
@@ -41,15 +43,18 @@ _GLUED = tuple(terms("search lookup finder suche datenbank katalog zoeken"))
 _NOT_GLUED = frozenset(terms("research"))
 
 
-def cue(few_terms: list[str]) -> float:
-    """From -0.5 to 1: the best sign of a database among the terms, plus the worst sign of none."""
+def cue(few_terms: list[str], untried: Mapping[str, float]) -> float:
+    """From -0.5 to 1: the best sign of a database among the terms, plus the worst sign of none.
+
+    A sign of a database fades as its term is tried, and what was learnt of it takes over.
+    """
     best = worst = 0.0
     for term in few_terms:
         weight = CUES.get(term)
         if weight is None:
             weight = 0.8 if term.endswith(_GLUED) and term not in _NOT_GLUED else 0.0
         if weight > best:
-            best = weight
+            best = max(best, weight * untried.get(term, 1.0))
         elif weight < worst:
             worst = weight
     return best + worst

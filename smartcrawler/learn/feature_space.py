@@ -10,12 +10,16 @@ from collections import Counter
 from typing import NamedTuple, Self
 
 from smartcrawler.domain import Json
-from smartcrawler.learn.vectors import Vector, dot, term_vector, unit
+from smartcrawler.learn.vectors import Vector, dot, term_vector
 from smartcrawler.learn.words import name_terms, terms
 
 _SELECTED = 60
 _REMEMBERED = 3000
 _LONGEST_TEXT = 300
+# In standard deviations above the count of hits that chance would give a term.
+_SIGNIFICANT = 2.0
+# What is assumed of a term weighs as much as this many hits.
+_PRIOR_HITS = 3.0
 
 
 class Clues(NamedTuple):
@@ -55,6 +59,8 @@ class FeatureSpace:
         self._hits = _Tally()
         self._misses = _Tally()
         self._selected: list[Vector] = []
+        self.untried: list[Vector] = [{}, {}, {}]
+        """For each part, how far a common term is still unknown, from 1 down to 0."""
 
     @property
     def hits(self) -> int:
@@ -72,26 +78,35 @@ class FeatureSpace:
         """Online feature selection: keep the terms that best tell hits from misses.
 
         The papers keep the most frequent terms of hits. Those are mostly frequent everywhere, so
-        a term is weighed here by how far it is commoner among hits than among misses.
+        a term's weight here is the log of how much commoner it is among hits than by chance.
         """
         self._hits.forget_the_rare()
         self._misses.forget_the_rare()
         if not self.hits:
             return
         share = self.hits / (self.hits + self.misses + 1)
-        self._selected = []
+        self._selected, self.untried = [], []
         for hits, misses in zip(self._hits.parts, self._misses.parts, strict=True):
-            weights = {}
-            for term, count in hits.items():
-                expected = share * (count + misses[term])
-                # One link proves nothing, and its words are mostly the names of its own site.
-                if count > 1 and count > expected:
-                    weights[term] = math.log(count) * math.log((count + 1) / (expected + 1))
-            best = heapq.nlargest(_SELECTED, weights.items(), key=lambda item: item[1])
-            self._selected.append(unit(dict(best)))
+            expected = {term: share * count for term, count in (hits + misses).items()}
+            # One link proves nothing, and its words are mostly the names of its own site.
+            excess = {t: (n - expected[t]) / expected[t] ** 0.5 for t, n in hits.items() if n > 1}
+            best = heapq.nlargest(_SELECTED, excess, key=excess.__getitem__)
+            self._selected.append(
+                {
+                    term: math.log((hits[term] + _PRIOR_HITS) / (expected[term] + _PRIOR_HITS))
+                    for term in best
+                    if excess[term] >= _SIGNIFICANT
+                }
+            )
+            self.untried.append(
+                {t: _PRIOR_HITS / (_PRIOR_HITS + n) for t, n in expected.items() if n > 0.3}
+            )
 
     def similarity(self, clues: Clues) -> float:
-        """The sum of the three cosines."""
+        """The sum of the three cosines, each times the length of its selected vector.
+
+        So a part whose terms tell little counts for little.
+        """
         return sum(
             dot(term_vector(found), selected)
             for found, selected in zip(clues, self._selected, strict=False)

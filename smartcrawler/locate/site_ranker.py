@@ -14,6 +14,7 @@ MOST_IN_LINKS = 20
 """More count for nothing, or the sites that every footer names would always be first."""
 
 _SELECT_EVERY = 50
+_SECOND_LOOK = 5.0
 # Host names run their words together, and shorter stems turn up inside them by chance.
 _SHORTEST_IN_A_HOST = 4
 
@@ -42,10 +43,19 @@ class SiteRanker:
             + self._topic.match(clues.anchor)
             + self._topic.match(clues.context)
         )
-        announced = cue(clues.address + clues.anchor + clues.context)
-        return on_topic + 0.25 * announced + self.learner.space.similarity(clues)
+        space = self.learner.space
+        announced = max(map(cue, clues, space.untried))
+        return on_topic + 0.25 * announced + space.similarity(clues)
 
 
 def exploring_priority(relevance: float, database_likeness: float = 0.0) -> float:
     """The order within a queue of the Site Frontier: databases come before search boxes."""
     return relevance + 2 * database_likeness
+
+
+def second_look_priority(relevance: float, formless_pages: int, *, deep: bool) -> float:
+    """The rank among the candidates of a site whose good links have run out.
+
+    It comes after those whose links name the topic, and sinks as its formless pages mount up.
+    """
+    return relevance * (2 if deep else 1) * _SECOND_LOOK / max(formless_pages, 10)

@@ -56,14 +56,13 @@ def _rank(similarity: ColumnElement[Any], in_links: ColumnElement[Any]) -> Colum
     return _constant(SIMILARITY_SHARE) * similarity + case(*steps, value=in_links)
 
 
-_IS_CANDIDATE = sites.c.queue == _constant(Queue.CANDIDATE.value)
+# A site that waits for a second look is in the same queue, with a verdict.
+_IS_CANDIDATE = and_(sites.c.queue == _constant(Queue.CANDIDATE.value), sites.c.relevant.is_(None))
 _adding = insert(sites)
 _KEEP_THE_BEST_LEAD = _adding.on_conflict_do_update(
     ["id"],
     set_={name: _adding.excluded[name] for name in Lead._fields},
-    where=and_(
-        _IS_CANDIDATE, sites.c.relevant.is_(None), _adding.excluded.similarity > sites.c.similarity
-    ),
+    where=and_(_IS_CANDIDATE, _adding.excluded.similarity > sites.c.similarity),
 )
 _linking = select(site_links.c.from_site_id).where(site_links.c.to_site_id == bindparam("site"))
 _IN_LINKS = select(func.count()).select_from(_linking.limit(MOST_IN_LINKS).subquery())

@@ -1,6 +1,6 @@
 """What is kept of home pages, so that the Site Classifier can learn and think again."""
 
-from sqlalchemy import select
+from sqlalchemy import delete, exists, select, update
 from sqlalchemy.dialects.sqlite import insert
 
 from smartcrawler.errors import InputError
@@ -8,7 +8,7 @@ from smartcrawler.learn.aboutness import Digest
 from smartcrawler.locate.site_training import Example
 from smartcrawler.store.batch import Batch
 from smartcrawler.store.database import Database
-from smartcrawler.store.schema import home_pages, sites
+from smartcrawler.store.schema import forms, home_pages, links, sites
 from smartcrawler.store.sites import Queue, Stop, site_id
 from smartcrawler.urls import site_of, typed_url
 
@@ -84,8 +84,19 @@ async def correct_site(database: Database, crawl_id: int, site: str, *, relevant
     label = {"site_id": key, "crawl_id": crawl_id, "label": relevant, "by_user": True}
     batch.put(home_pages, [label])
     if not relevant:
+        verdict = {"relevant": False, "relevance": 0.0, "deep": False}
         stop = {"stop": Stop.OFF_TOPIC, "stop_reason": "you marked it as off the topic"}
-        batch.update(sites, [{"id": key, "relevant": False, "relevance": 0.0, **stop}])
+        batch.update(sites, [{"id": key, **verdict, **stop}])
     elif not known.relevant:
         judge_again(batch, [key])
+        _explore_again(batch, key)
     await database.commit(batch)
+
+
+def _explore_again(batch: Batch, site: int) -> None:
+    """An off-topic seed has been explored, and its forms were turned down with it."""
+    searches = (forms.c.site_id == site, forms.c.searchable)
+    batch.run(delete(forms).where(*searches, ~forms.c.relevant))
+    batch.run(update(sites).where(sites.c.id == site).values(deep=exists().where(*searches)))
+    batch.run(delete(links).where(links.c.site_id == site, links.c.parent_key.is_not(None)))
+    batch.run(update(links).where(links.c.site_id == site).values(outcome="", forms=0))
