@@ -16,8 +16,7 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from smartcrawler_extractors import ExampleWarning, ExtractionError, learn
-from smartcrawler_extractors.learning import LEARNERS
+from smartcrawler_extractors import LEARNERS, ExampleWarning, ExtractionError, learn
 
 Row = dict[str, Any]
 Sites = dict[str, list[Row]]

@@ -1,6 +1,7 @@
 """Records from web pages, by transducers that are learnt from a few examples or from none."""
 
 from smartcrawler_extractors.annotation.files import read_examples
+from smartcrawler_extractors.annotation.model import Annotation
 from smartcrawler_extractors.annotation.offsets import from_inline_tags, from_offsets
 from smartcrawler_extractors.annotation.xpaths import from_xpaths
 from smartcrawler_extractors.discovery import NoRecordsError, discover
@@ -13,11 +14,14 @@ from smartcrawler_extractors.errors import (
     PageMismatchError,
     WrapperFileError,
 )
-from smartcrawler_extractors.evaluation import evaluate
-from smartcrawler_extractors.learning import learn
+from smartcrawler_extractors.evaluation import Evaluation, evaluate
+from smartcrawler_extractors.learning import LEARNERS, learn
 from smartcrawler_extractors.wrapper import Record, Wrapper
 
 __all__ = [
+    "LEARNERS",
+    "Annotation",
+    "Evaluation",
     "ExampleError",
     "ExampleWarning",
     "ExtractionError",

@@ -105,9 +105,12 @@ class Wrapper:
             max(1, member(data, "min_fields", int)),
         )
 
+    def dumps(self) -> str:
+        """The text of the wrapper's file."""
+        return json.dumps(self.to_json(), indent=1) + "\n"
+
     def save(self, path: str | PathLike[str]) -> None:
-        text = json.dumps(self.to_json(), ensure_ascii=False, indent=1)
-        Path(path).write_text(text + "\n", encoding="utf-8")
+        Path(path).write_text(self.dumps(), encoding="utf-8")
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> "Wrapper":

@@ -104,8 +104,8 @@ def _element_rules(listings: list[Listing]) -> Iterator[Rule]:
             for feature in ("", *features(element, ".@~")):
                 groups.setdefault((element.name, feature), {})[index] = element
     ranked = sorted(groups.values(), key=len, reverse=True)
-    for group in dict.fromkeys(tuple(group.values()) for group in ranked[:12]):
-        for cost, selector in _generalise(list(group)):
+    for elements in dict.fromkeys(tuple(group.values()) for group in ranked[:12]):
+        for cost, selector in _generalise(list(elements)):
             yield Rule.of(cost, content(selector)).repeating()
     # Records of two kinds, such as a featured result and plain ones.
     for group, other in ((a, b) for a in ranked[:6] for b in ranked):
