@@ -34,13 +34,22 @@ async def find_crawl(database: Database, name: str = DEFAULT_NAME) -> CrawlRow |
     return CrawlRow(**row._asdict()) if row else None
 
 
+async def crawl_names(database: Database) -> list[str]:
+    return [row.name for row in await database.rows(select(crawls.c.name))]
+
+
+def add_crawl(batch: Batch, keywords: Sequence[str], name: str) -> CrawlRow:
+    now = time.time()
+    crawl = CrawlRow(fingerprint(name), name, list(keywords), None, 0, 0, now, "", now)
+    batch.add(crawls, [{column.name: getattr(crawl, column.name) for column in crawls.c}])
+    return crawl
+
+
 async def create_crawl(
     database: Database, keywords: Sequence[str], name: str = DEFAULT_NAME
 ) -> CrawlRow:
-    now = time.time()
-    crawl = CrawlRow(fingerprint(name), name, list(keywords), None, 0, 0, now, "", now)
     batch = Batch()
-    batch.add(crawls, [{column.name: getattr(crawl, column.name) for column in crawls.c}])
+    crawl = add_crawl(batch, keywords, name)
     await database.commit(batch)
     return crawl
 

@@ -1,0 +1,45 @@
+"""The web application: the API, and the console that is built on it."""
+
+from pathlib import Path
+
+from fastapi import Depends, FastAPI
+from fastapi.responses import FileResponse
+from fastapi.security import HTTPBearer
+from fastapi.staticfiles import StaticFiles
+
+from smartcrawler.service.door import Door
+from smartcrawler.service.problems import RESPONSES, handle_errors
+from smartcrawler.service.routes import crawls, findings, pages, records, server
+from smartcrawler.service.workings import Workings
+from smartcrawler.version import __version__
+
+CONSOLE = Path(__file__).with_name("console")
+_TOKEN = HTTPBearer(auto_error=False, description="Needed unless the server is on loopback.")
+"""Only for the document: the `Door` does the checking, before any body is read."""
+
+
+def build_app(workings: Workings) -> FastAPI:
+    app = FastAPI(
+        title="SmartCrawler",
+        version=__version__,
+        summary="From a topic and a few seeds to the records behind search forms.",
+        docs_url=None,  # both load their scripts from elsewhere
+        redoc_url=None,
+        redirect_slashes=False,
+        responses=RESPONSES,
+        generate_unique_id_function=lambda route: route.name,
+        separate_input_output_schemas=False,
+    )
+    app.state.workings = workings
+    app.add_middleware(Door, workings.access, workings.metrics)
+    handle_errors(app)
+    app.include_router(server.open_router)
+    for part in (crawls, findings, records, pages, server):
+        app.include_router(part.router, dependencies=[Depends(_TOKEN)])
+    app.mount("/console", StaticFiles(directory=CONSOLE))
+
+    @app.get("/", include_in_schema=False)
+    async def console() -> FileResponse:
+        return FileResponse(CONSOLE / "index.html")
+
+    return app

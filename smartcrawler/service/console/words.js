@@ -1,0 +1,27 @@
+// Numbers, times and values as people read them.
+
+export const number = (value) => value.toLocaleString("en");
+export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
+export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+export const valueText = (value) => [value ?? []].flat().join("; ");
+
+/** Without a prototype, so that a field named "constructor" is a field like any other. */
+export const dictionary = (object) => Object.assign(Object.create(null), object);
+
+export const dateTime = (seconds) =>
+  new Date(seconds * 1000).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+export const clock = (seconds) => new Date(seconds * 1000).toLocaleTimeString("en-GB");
+
+export function duration(seconds) {
+  const [unit, size] = [["d", 86400], ["h", 3600], ["min", 60]].find(
+    ([, size]) => seconds >= 2 * size,
+  ) ?? ["s", 1];
+  return `${Math.round(seconds / size)} ${unit}`;
+}
+
+export function queryText(values) {
+  const given = Object.entries(values).filter(([, value]) => value !== "");
+  return given.map(([name, value]) => `${name} = ${value}`).join(", ") || "the empty search";
+}
+
+export const shortUrl = (url) => url.replace(/^https?:\/\/(www\.)?/, "");

@@ -1,0 +1,110 @@
+"""The sites and forms of a crawl, and the user's say on them."""
+
+from itertools import islice
+from typing import Annotated
+
+from fastapi import APIRouter, Path, Query
+from fastapi.concurrency import run_in_threadpool
+
+from smartcrawler.domain import Json
+from smartcrawler.service import shapes
+from smartcrawler.service.options import Given
+from smartcrawler.service.paging import Cursor, Limit, Listing, counted_page
+from smartcrawler.service.runner import ConflictError
+from smartcrawler.service.workings import Id, Named, Work
+from smartcrawler.store.browsing_forms import form_with_id, marks, pages_of_form, queries_of_form
+from smartcrawler.store.forms import FormStatus
+from smartcrawler.store.listing_forms import listed_forms
+from smartcrawler.store.listing_sites import ranked_sites
+from smartcrawler.store.snapshot import Snapshot
+
+router = APIRouter(prefix="/api/crawls/{name}", tags=["Sites and forms"])
+
+SiteName = Annotated[str | None, Query(max_length=300, description="Only this host.")]
+_UNDECIDED = (FormStatus.UNAPPROVED, FormStatus.DECLINED, FormStatus.WAITING, FormStatus.HARVESTING)
+
+
+class Mark(Given):
+    relevant: bool
+
+
+class Approval(Given):
+    approved: bool
+
+
+@router.get("/sites", response_model=Listing[shapes.Site])
+def list_sites(work: Work, crawl: Named, cursor: Cursor = None, limit: Limit = 50) -> Json:
+    """The best first. While the crawl runs, a site can move from one page to another."""
+
+    def read(snapshot: Snapshot) -> Json:
+        marked = marks(snapshot)
+        sites = (site | {"marked": marked.get(site["site"])} for site in ranked_sites(snapshot))
+        return counted_page(cursor, limit, lambda skip, n: list(islice(sites, skip, skip + n)))
+
+    return work.recalled(crawl, ("sites", cursor, limit), read)
+
+
+@router.put("/sites/{site}/mark", status_code=204)
+async def mark_site(
+    work: Work, crawl: Named, site: Annotated[str, Path(max_length=300)], mark: Mark
+) -> None:
+    """Overrule the verdict on a site. The Site Classifier learns from it."""
+    await work.engine.call(work.supervisor.mark(crawl, f"http://{site}", relevant=mark.relevant))
+
+
+@router.get("/forms", response_model=Listing[shapes.Form])
+def list_forms(
+    work: Work,
+    crawl: Named,
+    site: SiteName = None,
+    status: FormStatus | None = None,
+    searchable: Annotated[bool, Query(description="Only safe searches on the topic.")] = False,
+    cursor: Cursor = None,
+    limit: Limit = 50,
+) -> Json:
+    """Searches on the topic come first, the largest first."""
+
+    def read(snapshot: Snapshot) -> Json:
+        sites, statuses = [site] if site else [], [status] if status else []
+        forms = listed_forms(snapshot, sites, searches_only=searchable, statuses=statuses)
+        return counted_page(cursor, limit, lambda skip, n: list(islice(forms, skip, skip + n)))
+
+    return work.recalled(crawl, ("forms", site, status, searchable, cursor, limit), read)
+
+
+@router.get("/forms/{form}", response_model=shapes.Form)
+def get_form(work: Work, crawl: Named, form: Id) -> Json:
+    """Its verdict, with the reasons, and its coverage."""
+    with work.snapshot(crawl) as snapshot:
+        return form_with_id(snapshot, int(form, 16))
+
+
+@router.put("/forms/{form}/approval", response_model=shapes.Form)
+async def decide_form(work: Work, crawl: Named, form: Id, approval: Approval) -> Json:
+    """Declining a form stops its harvest, and keeps what it gave."""
+    status = (await run_in_threadpool(get_form, work, crawl, form))["status"]
+    if status not in _UNDECIDED:
+        raise ConflictError(f"the form does not await approval: it is {status}")
+    deciding = work.supervisor.decide(crawl, int(form, 16), approved=approval.approved)
+    await work.engine.call(deciding)
+    return await run_in_threadpool(get_form, work, crawl, form)
+
+
+@router.get("/forms/{form}/queries", response_model=Listing[shapes.Query])
+def list_queries(
+    work: Work, crawl: Named, form: Id, cursor: Cursor = None, limit: Limit = 50
+) -> Json:
+    """In the order asked."""
+    with work.snapshot(crawl) as snapshot:
+        key = int(form_with_id(snapshot, int(form, 16))["id"], 16)
+        return counted_page(cursor, limit, lambda *part: queries_of_form(snapshot, key, *part))
+
+
+@router.get("/forms/{form}/pages", response_model=Listing[shapes.Page])
+def list_pages(
+    work: Work, crawl: Named, form: Id, cursor: Cursor = None, limit: Limit = 50
+) -> Json:
+    """The form's archived result pages, in the order fetched."""
+    with work.snapshot(crawl) as snapshot:
+        key = int(form_with_id(snapshot, int(form, 16))["id"], 16)
+        return counted_page(cursor, limit, lambda *part: pages_of_form(snapshot, key, *part))

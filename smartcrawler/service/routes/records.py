@@ -1,0 +1,129 @@
+"""Browsing and exporting records, and the feed of their changes."""
+
+from collections.abc import Iterator
+from typing import Annotated, Literal, TextIO
+
+from fastapi import APIRouter, Query
+from fastapi.responses import Response
+from pydantic import Field, TypeAdapter
+
+from smartcrawler.domain import Json
+from smartcrawler.report.output import Format
+from smartcrawler.report.record_views import selected_records
+from smartcrawler.report.sheet import Rows
+from smartcrawler.service import shapes
+from smartcrawler.service.downloads import MEDIA_TYPES, Download, write_export
+from smartcrawler.service.paging import (
+    COUNT,
+    Cursor,
+    Limit,
+    Listing,
+    Whole,
+    counted_page,
+    cursor_for,
+    place_in,
+)
+from smartcrawler.service.routes.findings import SiteName
+from smartcrawler.service.workings import ID_PATTERN, Named, Work
+from smartcrawler.store.browsing_changes import listed_changes
+from smartcrawler.store.browsing_forms import form_with_id, record_tables
+from smartcrawler.store.browsing_records import Browsing, Place, record_page
+from smartcrawler.store.listing_forms import listed_forms
+from smartcrawler.store.listing_records import Selection
+from smartcrawler.store.listing_sites import ranked_sites
+from smartcrawler.store.snapshot import Snapshot
+
+router = APIRouter(prefix="/api/crawls/{name}", tags=["Records"])
+
+FormId = Annotated[str | None, Query(pattern=ID_PATTERN, description="Only this form's.")]
+Search = Annotated[
+    str | None, Query(max_length=200, description='Only those with all these words or "phrases".')
+]
+ExportFormat = Literal["csv", "tsv", "jsonl", "json", "xlsx", "parquet", "sqlite"]
+_PLACE: TypeAdapter[tuple[int, float, str, int, int]] = TypeAdapter(
+    tuple[Whole, float, str, Annotated[int, Field(ge=-1, lt=2**63)], Whole]
+)
+
+
+@router.get("/tables", response_model=Listing[shapes.Table])
+def list_tables(work: Work, crawl: Named, cursor: Cursor = None, limit: Limit = 100) -> Json:
+    """The forms that have records, the largest first. Each has its own fields."""
+    tables = work.recalled(crawl, "tables", record_tables)
+    return counted_page(cursor, limit, lambda skip, most: tables[skip : skip + most])
+
+
+@router.get("/records", response_model=Listing[shapes.Record])
+def list_records(
+    work: Work,
+    crawl: Named,
+    form: FormId = None,
+    search: Search = None,
+    sort: Annotated[str | None, Query(max_length=300, description="A field of `form`.")] = None,
+    descending: bool = False,
+    cursor: Cursor = None,
+    limit: Limit = 50,
+) -> Json:
+    """The work for each page is bounded, so a page can be short or empty and still have a next."""
+    after = place_in(cursor, _PLACE)
+    with work.snapshot(crawl) as snapshot:
+        form_id = int(form_with_id(snapshot, int(form, 16))["id"], 16) if form else None
+        browsing = Browsing(form_id, search or None, sort, descending)
+        page = record_page(snapshot, browsing, Place(*after) if after else None, limit)
+    return {"items": page.items, "next": cursor_for(tuple(page.place)) if page.place else None}
+
+
+@router.get("/changes", response_model=Listing[shapes.Change])
+def list_changes(
+    work: Work,
+    crawl: Named,
+    since: Annotated[int, Query(ge=0, lt=2**53, description="A change's `sequence`.")] = 0,
+    newest_first: bool = False,
+    cursor: Cursor = None,
+    limit: Limit = 50,
+) -> Json:
+    """The records that refreshes found new, changed or gone."""
+    last = place_in(cursor, COUNT)
+    with work.snapshot(crawl) as snapshot:
+        found = listed_changes(snapshot, since, last, limit + 1, newest_first=newest_first)
+    after = cursor_for(found[limit - 1]["sequence"]) if found[limit:] else None
+    return {"items": found[:limit], "next": after}
+
+
+@router.get(
+    "/export/{what}",
+    response_class=Response,
+    responses={200: {"content": {media_type: {} for media_type in MEDIA_TYPES.values()}}},
+)
+def export(
+    work: Work,
+    crawl: Named,
+    what: Literal["records", "changes", "sites", "forms"],
+    kind: Annotated[ExportFormat, Query(alias="format")] = "csv",
+    site: SiteName = None,
+    form: FormId = None,
+    search: Search = None,
+    merge: Annotated[bool, Query(description="Join matching columns across sites.")] = False,
+) -> Response:
+    """A file as the command line writes it, streamed. `changes` are the latest refresh's."""
+
+    def rows_in(snapshot: Snapshot) -> Rows:
+        host = form_with_id(snapshot, int(form, 16))["site"] if form else site
+        sites = [f"http://{host}"] if host else []
+        if what == "sites":
+            return lambda: ranked_sites(snapshot)
+        if what == "forms":
+            return lambda: listed_forms(snapshot, sites)
+        selection = Selection(sites, search or None, what == "changes")
+        records = selected_records(snapshot, selection, merge=merge)
+
+        def of_form() -> Iterator[Json]:
+            return (record for record in records() if record["form"] == form)
+
+        return of_form if form else records
+
+    def write(stream: TextIO) -> None:
+        with work.snapshot(crawl) as snapshot:
+            sheet = "records" if what == "changes" else what
+            write_export(sheet, rows_in(snapshot), Format(kind), stream)
+
+    return Download(f"{crawl.crawl.name}-{what}", Format(kind), write)

@@ -1,0 +1,161 @@
+"""All the crawls of a directory, and what a user can tell them."""
+
+import asyncio
+import re
+from collections.abc import Sequence
+from itertools import count
+
+from smartcrawler.crawl.progress import log
+from smartcrawler.errors import InputError
+from smartcrawler.service.options import NarrowedScope, Options
+from smartcrawler.service.runner import ConflictError, Runner, Shared
+from smartcrawler.store.approvals import decide_form, release_unapproved
+from smartcrawler.store.archive import Archive
+from smartcrawler.store.batch import Batch
+from smartcrawler.store.candidates import FoundBy, Lead
+from smartcrawler.store.crawls import add_crawl, crawl_names, find_crawl, update_crawl
+from smartcrawler.store.deleting import delete_crawl
+from smartcrawler.store.home_pages import correct_site
+from smartcrawler.store.jobs import Job, State, find_job, put_job
+from smartcrawler.store.last_run import as_last_run
+from smartcrawler.store.reader import NotFoundError
+from smartcrawler.store.seeds import add_seeds
+from smartcrawler.store.sites import next_ready_at, site_id
+from smartcrawler.urls import site_of
+from smartcrawler_extractors import Wrapper
+
+MOST_RUNNING = 8
+"""More crawls wait in a queue. Each may hold `concurrency` connections."""
+
+
+class Supervisor:
+    """Its coroutines run on the engine's loop. Any thread may look at `runners`."""
+
+    def __init__(self, shared: Shared) -> None:
+        self.runners: dict[str, Runner] = {}
+        self._shared = shared
+        self._archive = Archive(shared.settings.dir)
+        self._naming = asyncio.Lock()
+
+    def runner(self, name: str) -> Runner:
+        if runner := self.runners.get(name):
+            return runner
+        raise NotFoundError(f"there is no crawl named {name!r}")
+
+    async def open(self) -> None:
+        database = self._shared.database
+        await self._archive.drop_torn_tail(database)
+        for name in await crawl_names(database):
+            crawl = await find_crawl(database, name)
+            assert crawl is not None
+            job = await find_job(database, crawl.id) or await self._adopt(crawl.id)
+            if job.state is State.DELETING:
+                await delete_crawl(database, self._archive, crawl.id)
+            else:
+                self.runners[name] = Runner(self._shared, crawl, job)
+                await self.runners[name].note()
+
+    async def close(self) -> None:
+        await asyncio.gather(*(runner.close() for runner in self.runners.values()))
+
+    async def _adopt(self, crawl_id: int) -> Job:
+        """A batch run's crawl keeps its scope and limits, and waits to be resumed."""
+        settings = self._shared.settings
+        options = Options.like(as_last_run(type(settings).model_construct(dir=settings.dir)))
+        has_work = await next_ready_at(self._shared.database, crawl_id, "nobody") is not None
+        return Job(crawl_id, State.PAUSED if has_work else State.FINISHED, options.model_dump())
+
+    async def create(
+        self, name: str | None, keywords: list[str], seeds: Sequence[str], options: Options
+    ) -> Runner:
+        settings = self._shared.settings
+        can_search = settings.mediawiki_url or settings.searxng_url or settings.brave_key
+        if not seeds and not (keywords and can_search):
+            hint = "or a topic" if can_search else "since this server has no search service"
+            raise InputError(f"seeds: give at least one web address, {hint}")
+        self._check_scope(seeds, options)
+        async with self._naming:
+            if name in self.runners:
+                raise ConflictError(f"there is already a crawl named {name!r}")
+            name = name or self._free_name(keywords[0] if keywords else site_of(seeds[0]))
+            batch = Batch()
+            crawl = add_crawl(batch, keywords, name)
+            runner = Runner(self._shared, crawl, Job(crawl.id, State.RUNNING, options.model_dump()))
+            _add_seeds(batch, crawl.id, seeds)
+            put_job(batch, runner.job)
+            await self._shared.database.commit(batch)
+            await runner.note()
+            self.runners[name] = runner
+        runner.start()
+        return runner
+
+    def _free_name(self, hint: str) -> str:
+        stem = "-".join(re.findall(r"[a-z0-9]+", hint.lower()))[:40].rstrip("-") or "crawl"
+        names = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
+        return next(name for name in names if name not in self.runners)
+
+    def _check_scope(self, seeds: Sequence[str], options: Options) -> None:
+        outer = self._shared.settings.scope
+        if seeds and not any(map(NarrowedScope(outer, options.scope).allows, seeds)):
+            scopes = (("the crawl's", options.scope), ("the server's", outer))
+            named = " and ".join(f"{whose} scope ({', '.join(s)})" for whose, s in scopes if s)
+            raise InputError(f"seeds: none is inside {named}")
+
+    async def add_seeds(self, runner: Runner, seeds: Sequence[str]) -> None:
+        _refuse_if_cancelled(runner)
+        self._check_scope(seeds, runner.options)
+        async with runner.held(wake=True) as batch:
+            _add_seeds(batch, runner.crawl.id, seeds)
+
+    async def move(self, runner: Runner, state: State, *, refresh: bool = False) -> None:
+        """Pause, resume, cancel, or begin a refresh."""
+        if runner.job.state is state and not refresh:
+            return
+        if refresh and runner.job.state is not State.FINISHED:
+            raise ConflictError(f"only a finished crawl can be refreshed: it is {runner.job.state}")
+        async with runner.held() as batch:
+            _refuse_if_cancelled(runner)
+            runner.job.state, runner.job.error = state, ""
+            if refresh:
+                await runner.plan_refresh()
+            if state is not State.RUNNING:
+                update_crawl(batch, runner.crawl.id, stop_reason=str(state))
+
+    async def configure(self, runner: Runner, options: Options) -> None:
+        _refuse_if_cancelled(runner)
+        is_more_than_schedule = runner.options != options.model_copy(
+            update={"refresh_every": runner.options.refresh_every}
+        )
+        async with runner.held(wake=is_more_than_schedule) as batch:
+            if not options.approve_first:
+                release_unapproved(batch, runner.crawl.id)
+            runner.job.options = options.model_dump()
+
+    async def mark(self, runner: Runner, site: str, *, relevant: bool) -> None:
+        async with runner.held(wake=True):
+            await correct_site(self._shared.database, runner.crawl.id, site, relevant=relevant)
+
+    async def decide(self, runner: Runner, form_id: int, *, approved: bool) -> None:
+        _refuse_if_cancelled(runner)
+        async with runner.held(wake=approved) as batch:
+            decide_form(batch, form_id, approved=approved)
+
+    async def teach(self, runner: Runner, site: str, wrapper: Wrapper) -> int:
+        async with runner.held():
+            return await runner.apply(site_id(runner.crawl.id, site), wrapper)
+
+    async def delete(self, runner: Runner) -> None:
+        async with runner.held():
+            runner.job.state = State.DELETING
+        await delete_crawl(self._shared.database, self._archive, runner.crawl.id)
+        del self.runners[runner.crawl.name]
+        log.info("deleted", extra={"facts": {"crawl": runner.crawl.name}})
+
+
+def _add_seeds(batch: Batch, crawl_id: int, seeds: Sequence[str]) -> None:
+    add_seeds(batch, crawl_id, [Lead(url, FoundBy.SEED) for url in seeds])
+
+
+def _refuse_if_cancelled(runner: Runner) -> None:
+    if runner.job.state is State.CANCELLED:
+        raise ConflictError("the crawl was cancelled, which is final: start a new one")
