@@ -91,7 +91,7 @@ def _always_unsafe(panel: Panel) -> Iterator[str]:
         yield f"it tells the server to “{word[0]}”"
     if any(c.name == "_method" and c.value.lower() in _OVERRIDDEN_METHODS for c in form.controls):
         yield "it changes or deletes what it is sent to"
-    if len(typed) <= 3 and _matching(vocabulary.CONSOLE_FIELD, typed) and not _has_filters(panel):
+    if _is_console(panel, typed):
         yield "it runs SQL or commands"
     if word := _twin_that_changes(panel):
         yield f"the server cannot tell its button from one that says “{word}”"
@@ -113,11 +113,15 @@ def _twin_that_changes(panel: Panel) -> str | None:
     return next((word[0] for word in changes if word), None)
 
 
-def _has_filters(panel: Panel) -> bool:
+def _is_console(panel: Panel, typed: list[Control]) -> bool:
     """A log of commands can be searched in a one-line box; a console has room to write."""
-    return bool(SEARCHING.search(face_words(panel))) and not any(
-        field.kind == "textarea" for field in panel.controls
-    )
+    if len(typed) > 3:
+        return False
+    is_named = bool(_matching(vocabulary.CONSOLE_FIELD, typed))
+    if any(field.kind == "textarea" for field in typed):
+        called = f"{words_of(panel.heading)} {command_words(panel)}"
+        return is_named or bool(vocabulary.CONSOLE_FIELD.search(called))
+    return is_named and not SEARCHING.search(face_words(panel))
 
 
 def _asks_who_you_are(panel: Panel, typed: list[Control]) -> Iterator[str]:

@@ -76,7 +76,7 @@ class Clickable:
 
     def markup_words(self) -> str:
         """The words in the names that its author gave it, its icon and an element just for it."""
-        nodes = [self.node, *self.node.css("i, span, img, svg, use")[:4]]
+        nodes = [self.node, *_inside(self.node, ("i", "span", "img", "svg", "use"))[:4]]
         nodes += [n for n in enclosing(self.node, 1) if len(list(islice(n.iter(), 2))) == 1]
         names = [
             short_attribute(node, key) for node in nodes for key in ("class", "id", "rel", "name")
@@ -100,7 +100,7 @@ def read_clickables(tree: LexborHTMLParser, addresses: Addresses) -> list[Clicka
         script = attribute(node, "onclick")
         if href.lower().startswith("javascript:"):
             script = f"{unquote(href)};{script}"
-        described = (node, *node.css("img")[:1])
+        described = (node, *_inside(node, ("img",))[:1])
         captions = (
             short_attribute(n, key) for n in described for key in ("aria-label", "title", "alt")
         )
@@ -115,6 +115,11 @@ def read_clickables(tree: LexborHTMLParser, addresses: Addresses) -> list[Clicka
             )
         )
     return clickables
+
+
+def _inside(node: LexborNode, tags: tuple[str, ...]) -> list[LexborNode]:
+    """Only the first few elements are looked at, for a clickable one can hold a whole page."""
+    return [inner for inner in islice(node.traverse(), 12) if inner.tag in tags]
 
 
 def _url(node: LexborNode, href: str, script: str, addresses: Addresses) -> str | None:

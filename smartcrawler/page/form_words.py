@@ -5,6 +5,7 @@ from urllib.parse import parse_qsl, unquote
 
 from smartcrawler.page.form import Control, Panel
 
+_MAX_READ = 4_000
 _WORD_BREAK = re.compile(r"[\W_\d]+|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 _COMMAND_NAME = re.compile(
     r"(\w+ )*(\w*action|act|do|op|cmd|command|task|mode|method|step|func\w*|form (type|id|name)"
@@ -56,7 +57,7 @@ RANGE = re.compile(
 
 def words_of(text: str) -> str:
     """Lower-case words with one space between: `ctl00$txtLastName` gives `ctl txt last name`."""
-    return " ".join(_WORD_BREAK.sub(" ", text).lower().split())
+    return " ".join(_WORD_BREAK.sub(" ", text[:_MAX_READ]).lower().split())
 
 
 def offers_any(field: Control) -> bool:

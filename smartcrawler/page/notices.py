@@ -15,6 +15,7 @@ _EMPTY = re.compile(
     r"|^\W*(?:sorry\W+)?no (?:[^\W\d]+ ){1,3}(?:(?:were|was) found|match(?:e[sd]"
     r"|ing)? (?:your|the))"
     r"|^\W*(?:sorry\W+)?no (?:matching )?[^\W\d]+[^\Ws]s found\b"
+    rf"|^there (?:are|were) no {HITS} in\b|^\W*no matching {_THINGS}\b"
     r"|^\W*(?:sorry\W+)?nothing (?:was )?(?:found|match)"
     rf"|(?:did not|didn't|does not|could not|couldn't) (?:match|find|return|yield|produce) any"
     rf"(?:thing| (?:\w+ )?{_THINGS})|\bempty result set"

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import Literal, NamedTuple
 from urllib.parse import parse_qsl
 
@@ -9,10 +10,13 @@ from smartcrawler.domain import Request
 from smartcrawler.page import pager_words as words
 from smartcrawler.page.clickables import Clickable
 from smartcrawler.page.form import Control, Form
-from smartcrawler.page.pager_requests import choose
+from smartcrawler.page.pager_requests import choose, type_size
 from smartcrawler.urls import path_of, site_of
 
 _ALL = 10**9
+_MAX_TRIED = 3
+_TYPED_SIZE = 500
+"""What we ask for where any page size can be typed: a large page that is still a modest one."""
 _SAYS_ALL = re.compile(r"(?:show |view )?(?:all|alle|tous|tout|todos|tutti|все)")
 _SIZE_FACE = re.compile(r"\W*(?:show |view )?(\d{1,5})(?: \w+){0,3}\W*")
 _PER_PAGE = re.compile(r"per page|page size|pro seite|par page|por página|per pagina", re.I)
@@ -34,6 +38,7 @@ def larger_page(
     sizes = [_size(v) for k, v in _parameters(url).items() if words.SIZE_NAME.fullmatch(k.lower())]
     current = max(shown or 0, *sizes, 0)
     offers = [*_size_links(clickables, url), *(o for form in forms for o in _size_menus(form))]
+    offers += (offer for form in forms for offer in _size_boxes(form))
     size, request = max(offers, key=lambda offer: offer[0], default=(0, None))
     return request if size > current else None
 
@@ -64,16 +69,28 @@ def _size_links(clickables: list[Clickable], url: str) -> Iterator[tuple[int, Re
 
 
 def _size_menus(form: Form) -> Iterator[tuple[int, Request]]:
-    for menu in filter(_is_size_menu, form.controls):
+    for menu in islice(filter(_is_size_menu, form.controls), _MAX_TRIED):
         size, largest = max((_size(option.label), at) for at, option in enumerate(menu.options))
         if not menu.options[largest].selected and (request := choose(form, menu, largest)):
             yield size, request
 
 
+def _size_boxes(form: Form) -> Iterator[tuple[int, Request]]:
+    boxes = (c for c in form.controls if c.kind in ("text", "number") and not c.readonly)
+    for box in islice(filter(_is_about_size, boxes), _MAX_TRIED):
+        size = min(_TYPED_SIZE, _size(box.maximum) or _ALL, 10 ** min(box.max_length or 3, 3) - 1)
+        is_smaller = box.value.isdecimal() and 1 < _size(box.value) < size
+        if is_smaller and (request := type_size(form, box, size)):
+            yield size, request
+
+
+def _is_about_size(field: Control) -> bool:
+    return bool(words.SIZE_NAME.fullmatch(field.name.lower()) or _PER_PAGE.search(field.label))
+
+
 def _is_size_menu(control: Control) -> bool:
-    named = words.SIZE_NAME.fullmatch(control.name.lower()) or _PER_PAGE.search(control.label)
     sizes = [_size(option.label) for option in control.options]
-    return bool(named and len(sizes) > 1 and all(sizes))
+    return len(sizes) > 1 and all(sizes) and _is_about_size(control)
 
 
 def exports(clickables: list[Clickable], url: str) -> tuple[Export, ...]:

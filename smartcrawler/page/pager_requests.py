@@ -64,13 +64,30 @@ def by_page_menu(forms: Sequence[Form], number: int) -> Request | None:
 
 
 def choose(form: Form, menu: Control, option: int) -> Request | None:
-    """Pick an option in a pager's menu. A menu among the fields of a search is not a pager's."""
-    values = {menu.name: menu.options[option].value}
-    if not menu.name or menu.disabled or "/" in values[menu.name] or not _only_reads(form):
+    """Pick an option in a pager's menu."""
+    value = menu.options[option].value
+    return None if "/" in value else _set(form, menu, {menu.name: value})
+
+
+def type_size(form: Form, box: Control, size: int) -> Request | None:
+    """Type a page size into a pager's box, and turn any box for the position back to the start."""
+    # Offsets count from 0 on some sites and from 1 on others, which the remainder tells apart.
+    start = {
+        c.name: "1" if "pag" in c.name.lower() else str(int(c.value) % int(box.value))
+        for c in form.controls
+        if c.is_field and c is not box and _is_position(c)
+    }
+    return _set(form, box, start | {box.name: str(size)})
+
+
+def _set(form: Form, field: Control, values: dict[str, str]) -> Request | None:
+    """A field that stands among those of a search is not a pager's."""
+    if not field.name or field.disabled or not _only_reads(form):
         return None
     if form.wraps_page:
-        return post_back(form, menu.name, "", values) if menu.postback else None
-    if not all(_ARRANGES.search(c.name) for c in form.controls if c.is_field and c is not menu):
+        return post_back(form, field.name, "", values) if field.postback else None
+    others = (c for c in form.controls if c.is_field and c.name not in values)
+    if not all(_ARRANGES.search(c.name) for c in others):
         return None
     buttons = [c for c in form.controls if c.kind == "submit" and not c.disabled]
     is_plain = len(buttons) == 1 and buttons[0].form_action is None
@@ -95,7 +112,8 @@ def _only_reads(form: Form) -> bool:
 
 def _is_position(control: Control) -> bool:
     # A visible "first" is a first name, and a hidden "next" with a path in it is a redirect.
-    holds_one = "/" not in control.value if control.kind == "hidden" else control.value.isdigit()
+    is_number = control.value.isdecimal() and len(control.value) < 10
+    holds_one = "/" not in control.value if control.kind == "hidden" else is_number
     return holds_one and bool(re.fullmatch(words.POSITION_NAME, control.name.lower()))
 
 

@@ -11,12 +11,13 @@ from smartcrawler.page.pager_requests import by_page_menu, request_for
 from smartcrawler.page.pagination import next_controls
 from smartcrawler.page.parse import Page, read_page
 from smartcrawler.page.statements import read_statements
-from smartcrawler.page.totals import stated_total
+from smartcrawler.page.totals import Total, stated_total
 from smartcrawler.page.tree import addresses_of, build_tree
 
 __all__ = ["Export", "ResultPage", "read_results"]
 
 _COUNTS_PAGES = re.compile(r"\b(?:page|seite|p[aá]gina) \d+ (?:of|von|sur|de|di|van|/) \d+")
+_OFFSET = re.compile(r"[?&]\w*(?:offset|start|skip)=(\d{1,9})(?:&|$)", re.I)
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +55,7 @@ def read_results(html: str, url: str, charset: str, number: int) -> ResultPage:
         for control in next_controls(clickables, url, number)
     )
     next_request = next(filter(None, requests), None) or by_page_menu(page.forms, number)
-    if total and total.at_end:  # many pagers leave "Next" alive on the last page
+    if total and next_request and _runs_past(total, next_request):
         next_request = None
     # A site that refuses a broad query may go on to say that it found nothing.
     has_hits = capped or next_request is not None
@@ -71,3 +72,10 @@ def read_results(html: str, url: str, charset: str, number: int) -> ResultPage:
         larger_page=larger_page(clickables, page.forms, url, total.page_size if total else None),
         exports=exports(clickables, url),
     )
+
+
+def _runs_past(total: Total, request: Request) -> bool:
+    """Many pagers leave "Next" alive on the last page, but some sites misstate their range."""
+    offset = _OFFSET.search(request.url)
+    starts_within = offset and total.count - (total.page_size or 0) < int(offset[1]) < total.count
+    return total.at_end and not starts_within

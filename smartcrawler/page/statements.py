@@ -5,6 +5,7 @@ import re
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 _MAX_LINE = 300
+_AT_EACH_END = 1_000
 _NOT_SAID = (
     "a[href], select, textarea, button, [hidden], dialog:not([open]), .modal:not(.show, .in), "
     "[style*='display:none' i], [style*='display: none' i], [style*='visibility:hidden' i], "
@@ -29,4 +30,11 @@ def read_statements(tree: LexborHTMLParser) -> list[str]:
             children = list(node.iter(include_text=True))[::-1]
             waiting += [None, *children, None] if _BLOCK.fullmatch(node.tag or "") else children
     said = (" ".join(line).lower().replace("’", "'") for line in lines)
-    return list(dict.fromkeys(line for line in said if 2 < len(line) <= _MAX_LINE))
+    distinct = list(dict.fromkeys(line for line in said if _is_statement(line)))
+    # A site speaks above or below its list, and the middle of a long page holds only records.
+    del distinct[_AT_EACH_END:-_AT_EACH_END]
+    return distinct
+
+
+def _is_statement(line: str) -> bool:
+    return 2 < len(line) <= _MAX_LINE

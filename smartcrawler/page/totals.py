@@ -50,7 +50,8 @@ _WORDINGS = [
         rf"(?:共有?|全|找到|총|検索結果\W?) ?{_TOTAL} ?[条條件筆笔个個건]",
         rf"{_TOTAL} ?(?:件中|件の(?:検索)?結果|件見つかり|[条个]结果|건의)",
         rf"\bpage \d+ of \d+\W+{_TOTAL} (?:total )?(?:items|{HITS}){_END}",
-        rf"^\W*(?:search {HITS}\W+)?{_TOTAL} (?:(?:search|matching|total) )?{HITS}(?:\(s\))?"
+        rf"^\W*(?:search {HITS}\W+|(?:showing |displaying )?all )?{_TOTAL} "
+        rf"(?:(?:search|matching|total) )?{HITS}(?:\(s\))?"
         r"(?:\W*$| (?:for|where|sorted|in|für|pour|para|voor)\b| ?\()",
         rf"^(?:search )?(?:results|hits|matches|treffer|résultats|resultados) ?[:(] ?{_TOTAL}\W*$",
     )

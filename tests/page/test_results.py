@@ -19,6 +19,7 @@ def read(html):
         ("Showing <b>1</b> to <b>10</b> of <b>57</b> entries (filtered from 900 total)", 57, True),
         ("Your search returned 212 records.", 212, True),
         ("48 licensees found", 48, True),
+        ("All 2 matches", 2, True),
         ("1,000+ results", 1000, False),
         ("Page 1 of 12 (118 items)", 118, True),
         ("Treffer 1 bis 20 von 1.234", 1234, True),
@@ -77,6 +78,8 @@ def test_capped(html, capped):
         ("No documents match your query", True),
         ("Sorry, no contractors were found.", True),
         ("0 rows where name = x", True),
+        ("There are no rows in the table for the range you selected.", True),
+        ("No matching items in log.", True),
         ("Aucun résultat", True),
         ("<p>Too many documents hit.</p><p>No document matching your query.</p>", False),
         ('<p style="display: none">No results found</p>', False),
@@ -115,6 +118,14 @@ def test_expired(html, expired):
     assert read(html).expired is expired
 
 
+@pytest.mark.parametrize(("offset", "goes_on"), [(40, True), (41, False), (60, False)])
+def test_a_range_that_reaches_the_total_ends_the_list_unless_the_link_is_short_of_it(
+    offset, goes_on
+):
+    results = read(f"<p>Results 21 – 41 of 41</p><a href='?q=oak&offset={offset}'>next 20</a>")
+    assert (results.next_request is not None) is goes_on
+
+
 SIZE_LINKS = '<a href="?q=oak&per_page=20">20</a> <a href="?q=oak&per_page=50">50</a>'
 SIZE_MENU = "<select name=limit><option>10<option>200<option>50</select>"
 
@@ -126,8 +137,24 @@ def test_offers_the_largest_page_size():
 
 
 @pytest.mark.parametrize(
+    ("boxes", "sent"),
+    [
+        ("<input name=rows value=30><input name=start value=30>", "rows=500&start=0"),
+        ("<input name=rows value=30><input name=start value=31>", "rows=500&start=1"),
+        ("<input name=rows value=30 max=200><input name=page value=2>", "rows=200&page=1"),
+        ("<input name=rows value=30 maxlength=2>", "rows=99"),
+    ],
+)
+def test_a_page_size_that_is_typed_starts_again_from_the_top(boxes, sent):
+    form = f"<form><input type=hidden name=q value=oak>{boxes}</form>"
+    assert read(form).larger_page.url == f"{URL}&{sent}"
+
+
+@pytest.mark.parametrize(
     "html",
     [
+        "<form><input name=rows value=500></form>",
+        "<form method=post><input name=count value=2><button>Buy</button></form>",
         f"<p>1-100 of 900</p>{SIZE_LINKS}",
         f"<form><input name=q>{SIZE_MENU}</form>",
         '<a href="?q=oak&page=20&per_page=20">20</a>',

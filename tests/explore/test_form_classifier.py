@@ -1,0 +1,78 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from smartcrawler.explore.form_classifier import FormClassifier, database_likeness
+from smartcrawler.explore.form_examples import labelled_pages, sketched_forms
+from smartcrawler.explore.form_training import held_out, score
+from smartcrawler.harvest.safety import veto
+from smartcrawler.page.panels import panels
+from smartcrawler.shipped import shipped_folder
+from tests.support.forms import examples, form_of, panel_of
+from tests.support.shared import SHARED, needs_shared
+
+LOOKUPS = examples("lookups")
+
+
+def accepted(html, kind="nbsvm"):
+    judge = FormClassifier.shipped(kind).judge
+    return [p for p in panels(form_of(html)) if judge(p).searchable and not veto(p)]
+
+
+@pytest.mark.parametrize("name", LOOKUPS)
+def test_a_record_lookup_is_accepted(name):
+    assert len(accepted(LOOKUPS[name])) == 1
+
+
+@pytest.mark.parametrize("kind", ["nbsvm", "nb"])
+def test_either_model_tells_a_search_from_a_login_and_says_why(kind):
+    judge = FormClassifier.shipped(kind).judge
+    search = judge(panel_of("<form action=/find><input name=q><button>Search</button></form>"))
+    login = judge(panel_of("<form method=post><input name=user><input type=password></form>"))
+    assert (search.searchable, login.searchable) == (True, False)
+    assert search.score > 0 > login.score
+    assert any("search" in reason for reason in search.reasons)
+    assert any("password" in reason for reason in login.reasons)
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<form>Rows <input name=rows> from <input name=offset><button>Show</button></form>",
+        "<form action=/search><input type=hidden name=q value=a><button>Search</button></form>",
+        "<form><select name=lang><option>English<option>Dansk</select><button>OK</button></form>",
+    ],
+)
+def test_pagers_and_switches_are_not_searches(html):
+    assert not accepted(html)
+
+
+def test_a_lookup_is_more_like_a_database_than_a_sites_own_box():
+    box = panel_of("<form class=site-search><input name=s placeholder='Search this site'></form>")
+    bare = panel_of("<form><input name=q><button>Search</button></form>")
+    lookups = [panel_of(LOOKUPS[name]) for name in ("pharmacist by surname", "two bare menus")]
+    assert 0 < database_likeness(box) < database_likeness(bare) < 0.5
+    assert all(0.5 < database_likeness(lookup) < 1 for lookup in lookups)
+
+
+def test_the_shipped_weights_load_without_scikit_learn():
+    code = (
+        "import sys; from smartcrawler.explore.form_classifier import FormClassifier as F;"
+        "assert F.shipped().model.weights; assert 'sklearn' not in sys.modules"
+    )
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+@needs_shared
+def test_the_targets_hold_on_unseen_domains_and_the_manifest_reports_them():
+    forms = labelled_pages(SHARED / "data" / "forms.jsonl.xz")
+    sketches = sketched_forms(shipped_folder("models") / "form-sketches.txt")
+    scores = score(held_out(forms, sketches, "nbsvm"), veto)
+    assert scores.f1 >= 0.97
+    assert scores.harmful_accepted == 0
+    searches = [example.form for example in forms if example.searchable]
+    assert sum(all(map(veto, panels(form))) for form in searches) <= 0.02 * len(searches)
+    manifest = json.loads((shipped_folder("models") / "forms.json").read_text())
+    assert manifest["scores"]["nbsvm"]["f1"] == pytest.approx(scores.f1, abs=0.005)

@@ -1,0 +1,83 @@
+import pytest
+
+from smartcrawler.harvest.safety import unsafe_link, veto
+from smartcrawler.page.panels import panels
+from tests.support.forms import examples, form_of, panel_of
+
+HARMFUL = examples("harmful")
+
+
+@pytest.mark.parametrize("name", HARMFUL)
+def test_the_rule_alone_vetoes_every_button_of_a_harmful_form(name):
+    assert all(veto(panel) for panel in panels(form_of(HARMFUL[name])))
+
+
+def test_a_page_wide_form_is_judged_button_by_button():
+    found = panels(form_of(examples("lookups")["contractor in WebForms"]))
+    assert {panel.button.label: veto(panel) for panel in found} == {
+        "Sign in": "it asks for a password or a card",
+        "Search": None,
+    }
+
+
+@pytest.mark.parametrize("page", ["login", "register", "contact", "cart/checkout"])
+def test_a_search_box_is_safe_on_any_page(page):
+    assert veto(panel_of(f"<form action=/{page}><input name=q><button>Go</button></form>")) is None
+
+
+@pytest.mark.parametrize(
+    ("path", "anchor"),
+    [
+        ("/logout", ""),
+        ("/users/sign_out", "Bye"),
+        ("/Account/LogOff.aspx?next=/", ""),
+        ("/index.php?title=Oak&action=delete", ""),
+        ("/admin.php?action=row_delete&pk=3", ""),
+        ("/index.php?route=account/logout", ""),
+        ("/?logout=1", ""),
+        ("/items/7/delete/", ""),
+        ("/delete_row.php?id=7", ""),
+        ("/item_delete.php?id=7", ""),
+        ("/vote?id=4&how=up", ""),
+        ("/posts/4/upvote", ""),
+        ("/shop/?add-to-cart=12", ""),
+        ("/cart/add/12", ""),
+        ("/unsubscribe/0123456789abcdef0123", ""),
+        ("/confirm?code=1", ""),
+        ("/t.php?table=a&confirm=1", ""),
+        ("/post.php?post=1&_wpnonce=ab12", ""),
+        ("/x?id=1", "Delete"),
+        ("/x?id=1", "[ Log out ]"),
+        ("/x?id=1", "Remove this item"),
+        ("/x?id=1", "Add to basket"),
+        ("/x?id=1", "Löschen"),
+        ("/x?id=1", "Se déconnecter"),
+        ("/x?id=1", "Удалить"),
+        ("/x?id=1", "削除"),
+    ],
+)
+def test_links_that_act_are_unsafe(path, anchor):
+    assert unsafe_link(f"https://example.org{path}", anchor)
+
+
+@pytest.mark.parametrize(
+    ("path", "anchor"),
+    [
+        ("/wiki/Delete_key", "Delete key"),
+        ("/voter-lookup", "Voter lookup"),
+        ("/votes/2020", "Vote totals by county"),
+        ("/vote/", "Elections"),
+        ("/list?q=delete&page=2", "Next"),
+        ("/list?sort=vote", "Votes"),
+        ("/list?vote=yea&deleted=0", "2"),
+        ("/db.php?action=table_search&confirm=1&start=30", "Next"),
+        ("/hearings/confirmation", "Confirmation hearings"),
+        ("/snow-removal", "Snow removal permits"),
+        ("/catalog/outdoor", "Drop Zone (1994)"),
+        ("/index.php?action=delivery", "Delivery"),
+        ("/list?page_token=abc", "More"),
+        ("/login", "Log in"),
+    ],
+)
+def test_links_that_only_read_are_safe(path, anchor):
+    assert not unsafe_link(f"https://logout.example.org{path}", anchor)
