@@ -41,7 +41,8 @@ def _lines(transducer: Transducer) -> Iterator[str]:
         yield f"({source}) --[ {leave}  ⇒  {enter} ]--> ({target})"
     for index, state in enumerate(transducer.states):
         if state.nested:
-            yield f"inside ({names[index]}):"
+            choice = ", the first of these that finds anything" * state.alternatives
+            yield f"inside ({names[index]}){choice}:"
         for number, nested in enumerate(state.nested):
             yield from [""] * bool(number)
             yield from (f"    {line}".rstrip() for line in _lines(nested))

@@ -4,17 +4,20 @@ RE2 never backtracks, the offset only moves forward, and a search's answer is ke
 passes it. So each condition crosses the tape about once, however many slots there are.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import re2
 
+from smartcrawler_extractors.patterns import OWN_END
 from smartcrawler_extractors.tape import Span, Tape
 from smartcrawler_extractors.transducer import (
     DEPTH,
     FINAL,
     INITIAL,
+    Delimiters,
     Disambiguation,
     State,
     Transducer,
@@ -40,6 +43,59 @@ class _Move(NamedTuple):
 
 def run(transducer: Transducer, tape: Tape, region: Span) -> Iterator[Slot]:
     """The slots of one region, up to the final state or to where no transition holds."""
+    if loop := transducer.loop:
+        return _run_loop(transducer.states[0], *loop, tape, region)
+    return run_any(transducer, tape, region)
+
+
+def find_slots(
+    transducers: Iterable[Transducer], tape: Tape, region: Span, *, in_record: bool = True
+) -> list[Slot]:
+    """The values in a region, in page order. Outside a record, its records too, unread."""
+    found: list[Slot] = []
+    for transducer in transducers:
+        _collect(transducer, tape, region, in_record, found)
+    return sorted(found, key=itemgetter(1))
+
+
+def _collect(
+    transducer: Transducer, tape: Tape, region: Span, in_record: bool, found: list[Slot]
+) -> None:
+    for slot in run(transducer, tape, region):
+        state, before = slot.state, len(found)
+        if not state.nested or (state.record and not in_record):
+            found.append(slot)
+            continue
+        for nested in state.nested:
+            _collect(nested, tape, slot.span, in_record, found)
+            if state.alternatives and len(found) > before:
+                break
+
+
+def _run_loop(
+    state: State, delimiters: Delimiters, repeated: bool, tape: Tape, region: Span
+) -> Iterator[Slot]:
+    """The same as `run_any`, and several times as quick."""
+    origin = region.start
+    data = tape.data[origin : region.end]
+    before, starts = delimiters.before, delimiters.starts
+    ends, after = delimiters.ends, delimiters.after
+    start = _search(before, starts, data, 0)[1]
+    while start is not None:
+        if after == OWN_END and not ends:
+            found = data.find(b"</%d " % tape.depth_at(origin + start), start)
+            end: int | None = found if found >= 0 else len(data)
+        else:
+            end = _search(*_at_depth(ends, after, tape, origin + start), data, start)[1]
+        if end is None:
+            return
+        yield Slot(state, Span(origin + start, origin + end))
+        following = _search(before, starts, data, end)[1] if repeated else None
+        start = None if following == start else following
+
+
+def run_any(transducer: Transducer, tape: Tape, region: Span) -> Iterator[Slot]:
+    """The paper's algorithm, for a transducer of any shape."""
     scanner = _Scanner(tape, region)
     transitions = transducer.transitions
     if transducer.disambiguation is Disambiguation.MOST_USED:
@@ -69,6 +125,27 @@ def compile_pair(left: str, right: str) -> Any:
     return re2.compile(source.encode(), _OPTIONS)
 
 
+def _at_depth(left: str, right: str, tape: Tape, offset: int) -> tuple[str, str]:
+    if DEPTH not in right and DEPTH not in left:
+        return left, right
+    depth = str(tape.depth_at(offset))
+    return left.replace(DEPTH, depth), right.replace(DEPTH, depth)
+
+
+def _search(left: str, right: str, data: bytes, offset: int) -> tuple[int, int | None]:
+    """The first match from an offset: where it starts, and where `left` ends in it."""
+    if not left and right in ("", "$"):
+        return (len(data), len(data)) if right else (offset, offset)
+    if not left and right == "<@>":
+        start = data.find(b"<@>", offset)
+        return (start, start) if start >= 0 else (len(data), None)
+    match = compile_pair(left, right).search(data, offset)
+    if match is None:
+        return len(data), None
+    start, end = match.span()
+    return start, match.end(1) if left and right else end if left else start
+
+
 class _Scanner:
     def __init__(self, tape: Tape, region: Span) -> None:
         self._tape = tape
@@ -78,10 +155,7 @@ class _Scanner:
 
     def attempt(self, transition: Transition, offset: int) -> _Move | None:
         condition = transition.condition
-        l1, r1 = condition.l1, condition.r1
-        if DEPTH in r1 or DEPTH in l1:
-            depth = str(self._tape.depth_at(self._origin + offset))
-            l1, r1 = l1.replace(DEPTH, depth), r1.replace(DEPTH, depth)
+        l1, r1 = _at_depth(condition.l1, condition.r1, self._tape, self._origin + offset)
         value_end = 0 if l1 == "^" and not r1 else self._boundary(l1, r1, offset)
         if value_end is None:
             return None
@@ -94,17 +168,7 @@ class _Scanner:
         return _Move(value_end, to_final, next_start, transition.target)
 
     def _boundary(self, left: str, right: str, offset: int) -> int | None:
-        """Where `left` ends and `right` starts, at their first match from an offset."""
-        if not left and right in ("", "$"):
-            return len(self._data) if right else offset
         known = self._answers.get((left, right))
-        if known and known[0] <= offset <= known[1]:
-            return known[2]
-        match = compile_pair(left, right).search(self._data, offset)
-        if match is None:
-            start, boundary = len(self._data), None
-        else:
-            start, end = match.span()
-            boundary = match.end(1) if left and right else end if left else start
-        self._answers[left, right] = (offset, start, boundary)
-        return boundary
+        if not (known and known[0] <= offset <= known[1]):
+            known = self._answers[left, right] = (offset, *_search(left, right, self._data, offset))
+        return known[2]

@@ -5,14 +5,15 @@ expressions: L1 is how the value of `a` ends and R1 what follows it; L2 is what 
 of `b` and R2 how that starts. Taking it emits the text from the current offset to the end of L1 as
 a slot labelled M(a), and moves the offset to the end of L2.
 
-Two things are added to the paper's model. A slot may be read by several nested transducers, each
-on its own, so that fields can overlap and a missing one cannot derail the rest. And in L1 and R1,
-`{depth}` stands for the depth at which the slot began, so that a condition can name the end tag of
-the slot's own element.
+Two things are added to the paper's model. A slot may be read by several nested transducers: each
+on its own, so that fields can overlap and a missing one cannot derail the rest, or as alternatives.
+And in L1 and R1, `{depth}` stands for the depth at which the slot began, so that a condition can
+name the end tag of the slot's own element.
 """
 
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 
 INITIAL = -1
 FINAL = -2
@@ -49,12 +50,14 @@ class Transition:
 class State:
     """With nothing nested, its slots are values of the field `label`.
 
-    Otherwise each slot is a record or, when `record` is false, a region to look inside.
+    Otherwise each slot is a record or, when `record` is false, a region to look inside. Of
+    nested `alternatives`, only the first that finds anything counts.
     """
 
     label: str
     nested: tuple["Transducer", ...] = ()
     record: bool = False
+    alternatives: bool = False
 
 
 @dataclass(frozen=True)
@@ -62,6 +65,18 @@ class Transducer:
     states: tuple[State, ...]
     transitions: tuple[Transition, ...]
     disambiguation: Disambiguation = Disambiguation.EARLIEST
+
+    @cached_property
+    def loop(self) -> "tuple[Delimiters, bool] | None":
+        """What `single_state` was given, if it made this one. Such a transducer has no choices."""
+        if len(self.states) != 1 or len(self.transitions) not in (2, 3):
+            return None
+        enter, leave = self.transitions[0].condition, self.transitions[-1].condition
+        delimiters = Delimiters(enter.l2, leave.r1, enter.r2, leave.l1)
+        repeated = len(self.transitions) == 3
+        made = single_state(self.states[0], delimiters, repeated=repeated)
+        same = (made.transitions, made.disambiguation) == (self.transitions, self.disambiguation)
+        return (delimiters, repeated) if same else None
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from selectolax.lexbor import LexborNode
-
 from smartcrawler_extractors.tape import Span, Tape
 
 _TOKEN = re.compile(rb"<@([^>]+)>([^<]*)<@>|(</[^>]*>)|<([^/|]*)[^>]*>|[^<]+")
@@ -79,11 +77,6 @@ class Tree:
             else:
                 self.texts.append(Text(span, stack[-1]))
         self._starts = [element.outer.start for element in self.elements]
-        self._by_node = dict(zip(reversed(tape.node_ids), reversed(self.elements), strict=True))
-
-    def element_of(self, node: LexborNode) -> Element | None:
-        """The element for a node of the document that the tape was made from, if it is on it."""
-        return self._by_node.get(node.mem_id)
 
     def enclosing(self, span: Span) -> Element:
         """The innermost element that holds a span."""

@@ -14,7 +14,7 @@ from ada_url import join_url
 from smartcrawler_extractors.diagnosis import describe_page
 from smartcrawler_extractors.diagram import draw
 from smartcrawler_extractors.errors import PageMismatchError, WrapperFileError
-from smartcrawler_extractors.runtime import Slot, run
+from smartcrawler_extractors.runtime import Slot, find_slots
 from smartcrawler_extractors.tape import Span, Tape
 from smartcrawler_extractors.transducer import Transducer
 from smartcrawler_extractors.wrapper_file import member, members, read_transducer, write_transducer
@@ -141,20 +141,6 @@ def _slots_by_record(transducers: Iterable[Transducer], tape: Tape) -> list[list
                     values.append(slots[above - 1])
             found.append(values)
     return found
-
-
-def find_slots(
-    transducers: Iterable[Transducer], tape: Tape, region: Span, *, in_record: bool = True
-) -> list[Slot]:
-    """The values in a region, in page order. Outside a record, its records too, unread."""
-    found = []
-    for transducer in transducers:
-        for slot in run(transducer, tape, region):
-            if slot.state.nested and (in_record or not slot.state.record):
-                found += find_slots(slot.state.nested, tape, slot.span, in_record=in_record)
-            else:
-                found.append(slot)
-    return sorted(found, key=lambda slot: slot.span)
 
 
 def _absolute(base: str, link: str) -> str:

@@ -29,6 +29,7 @@ def write_transducer(transducer: Transducer) -> dict[str, Any]:
             {
                 "label": state.label,
                 "record": state.record,
+                "alternatives": state.alternatives,
                 "nested": [write_transducer(nested) for nested in state.nested],
             }
             for state in transducer.states
@@ -53,6 +54,7 @@ def read_transducer(data: object, nesting: int = 0) -> Transducer:
             member(state, "label", str),
             tuple(read_transducer(one, nesting + 1) for one in members(state, "nested", dict)),
             member(state, "record", bool),
+            member(state, "alternatives", bool),
         )
         for state in members(data, "states", dict)
     )

@@ -4,11 +4,10 @@ import re
 from collections.abc import Mapping, Sequence
 from xml.etree import ElementTree
 
-from selectolax.lexbor import LexborNode
-
 from smartcrawler_extractors.annotation.model import Annotation, MarkedRecord, Page
 from smartcrawler_extractors.errors import ExampleError
-from smartcrawler_extractors.parsing import parse
+from smartcrawler_extractors.grid import COPY
+from smartcrawler_extractors.tags import attributes_of
 from smartcrawler_extractors.tape import Span, Tape
 from smartcrawler_extractors.tree import Element
 
@@ -38,12 +37,19 @@ def from_xpaths(html: str, records: Sequence[XPathRecord], name: str = "the page
 
 class _Document:
     def __init__(self, html: str) -> None:
-        parsed = parse(html)
-        self.page = Page(Tape(parsed))
-        self._elements: dict[ElementTree.Element, Element] = {}
+        self.page = page = Page(Tape(html))
         self._top = ElementTree.Element("document")
-        if parsed.root is not None:
-            self._copy(parsed.root, self._top)
+        copies: dict[Element | None, ElementTree.Element] = {None: self._top}
+        for element, source in zip(page.tree.elements, page.tape.sources, strict=True):
+            if element.parent in copies and not source.endswith(COPY):
+                parent = copies[element.parent]
+                copies[element] = ElementTree.SubElement(
+                    parent, element.name, attributes_of(source)
+                )
+        for span, element in reversed(page.texts):
+            if element in copies:
+                copies[element].text = page.tape.text(span)
+        self._elements = {copy: element for element, copy in copies.items()}
 
     def select(self, xpath: str) -> list[Span]:
         last = _LAST_STEP.search(xpath)
@@ -67,14 +73,3 @@ class _Document:
     def _stripped(self, span: Span) -> Span:
         source = self.page.tape.data[span.start : span.end]
         return Span(span.end - len(source.lstrip()), span.start + len(source.rstrip()))
-
-    def _copy(self, node: LexborNode, parent: ElementTree.Element) -> None:
-        element = self.page.tree.element_of(node)
-        if element is None:
-            return
-        attributes = {key: value or "" for key, value in node.attributes.items()}
-        copy = ElementTree.SubElement(parent, element.name, attributes)
-        copy.text = node.text(deep=False).strip()
-        self._elements[copy] = element
-        for child in node.iter():
-            self._copy(child, copy)

@@ -1,14 +1,14 @@
 """Chooses, for one field, the rules that reproduce its example values."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache
 
 from smartcrawler_extractors.annotation.search import comparable
 from smartcrawler_extractors.default.proposals import Region, propose
 from smartcrawler_extractors.default.rule import Rule, cheapest_first, first_of
+from smartcrawler_extractors.runtime import find_slots
 from smartcrawler_extractors.transducer import State, Transducer
-from smartcrawler_extractors.wrapper import find_slots
 
 # These bound the work, so that learning ends in seconds and gives the same wrapper every time.
 _SEEDS = 3
@@ -20,6 +20,7 @@ _COST_MARGIN = 2.0
 _MAX_FALLBACK_COST = 3.0
 
 _Rules = tuple[Rule, ...]
+_NOTHING: Counter[str] = Counter()
 
 
 class FieldLearner:
@@ -31,10 +32,9 @@ class FieldLearner:
         self._field, self._is_link = field, is_link
         self._examples = examples
         self._others = _spread(others, _SAMPLE)
-        self._transducer: Callable[[_Rules], Transducer] = cache(
-            lambda rules: first_of(rules, State(field))
-        )
-        self._read = cache(self._values)
+        self._transducer = cache(lambda rule: rule.transducer(State(field)))
+        self._read_one = cache(self._values)
+        self._text = cache(lambda tape, span: comparable(tape.text(span)))
         self._wanted = {
             region: Counter(comparable(mark.text) for mark in region.record.get(field, ()))
             for region in examples
@@ -53,7 +53,7 @@ class FieldLearner:
             repeating = tuple(rule.repeating() for rule in rules)
             if self._errors(repeating, self._examples) <= self._errors(rules, self._examples):
                 rules = repeating
-        return self._transducer(rules) if rules else None
+        return first_of(rules, State(self._field)) if rules else None
 
     def _improve(self, rules: _Rules, wrong: list[Region]) -> _Rules | None:
         seeds = [region for region in wrong if self._field in region.record]
@@ -131,12 +131,17 @@ class FieldLearner:
                     break
         return errors
 
-    def _values(self, rules: _Rules, region: Region) -> Counter[str]:
-        if not rules:
-            return Counter()
+    def _read(self, rules: _Rules, region: Region) -> Counter[str]:
+        for rule in rules:
+            if (values := self._read_one(rule, region)) is not None:
+                return values
+        return _NOTHING
+
+    def _values(self, rule: Rule, region: Region) -> Counter[str] | None:
         tape = region.page.tape
-        slots = find_slots([self._transducer(rules)], tape, region.span)
-        return Counter(filter(None, (comparable(tape.text(slot.span)) for slot in slots)))
+        slots = find_slots([self._transducer(rule)], tape, region.span)
+        texts = (self._text(tape, slot.span) for slot in slots)
+        return Counter(filter(None, texts)) if slots else None
 
 
 def _spread(regions: Sequence[Region], count: int) -> list[Region]:

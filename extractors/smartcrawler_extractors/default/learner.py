@@ -24,8 +24,9 @@ from smartcrawler_extractors.default.records import (
 )
 from smartcrawler_extractors.default.rule import Rule, first_of
 from smartcrawler_extractors.errors import LearningError
+from smartcrawler_extractors.runtime import find_slots
 from smartcrawler_extractors.transducer import State, Transducer
-from smartcrawler_extractors.wrapper import Wrapper, find_slots
+from smartcrawler_extractors.wrapper import Wrapper
 
 PageKind = Literal["list", "detail"]
 

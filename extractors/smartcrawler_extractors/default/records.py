@@ -18,10 +18,10 @@ from smartcrawler_extractors.patterns import (
     literal,
     start_tag,
 )
+from smartcrawler_extractors.runtime import find_slots
 from smartcrawler_extractors.tape import ANCESTORS, Span
 from smartcrawler_extractors.transducer import Delimiters, State
 from smartcrawler_extractors.tree import Element, Step
-from smartcrawler_extractors.wrapper import find_slots
 
 WHOLE_PAGE = Rule.of(0, EVERYTHING)
 

@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from smartcrawler_extractors.patterns import EVERYTHING
 from smartcrawler_extractors.transducer import (
     Delimiters,
-    Disambiguation,
     State,
     Transducer,
-    Transition,
     single_state,
 )
 
@@ -52,16 +51,11 @@ class Rule:
 
 
 def first_of(rules: Sequence[Rule], state: State) -> Transducer:
-    """The transducer that follows the first of the rules whose opening condition holds."""
-    parts = [rule.transducer(state) for rule in rules]
+    """The transducer that follows the first of the rules that finds anything."""
+    parts = tuple(rule.transducer(state) for rule in rules)
     if len(parts) == 1:
         return parts[0]
-    transitions = tuple(
-        Transition(one.source or index, one.condition, one.target or index)
-        for index, part in enumerate(parts)
-        for one in part.transitions
-    )
-    return Transducer(tuple(part.states[0] for part in parts), transitions, Disambiguation.FIRST)
+    return single_state(State(state.label, parts, alternatives=True), EVERYTHING)
 
 
 def cheapest_first(rules: Sequence[Rule]) -> list[Rule]:
