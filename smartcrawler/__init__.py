@@ -52,7 +52,12 @@ class _CallablePackage(ModuleType):
     """
 
     def __call__(self, *arguments: Any, **options: Any) -> Any:
-        return import_module("smartcrawler.api.crawling").crawl(*arguments, **options)
+        return self.__wrapped__(*arguments, **options)
+
+    @property
+    def __wrapped__(self) -> Any:
+        """By this name, `inspect` and a notebook's help find the function's signature."""
+        return import_module("smartcrawler.api.crawling").crawl
 
 
 import_module(f"{__name__}.crawl").__class__ = _CallablePackage

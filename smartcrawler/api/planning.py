@@ -1,17 +1,20 @@
 """From what a user asks for to one run of a crawl: a new one, or the directory's, carried on."""
 
+import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 
 from smartcrawler.crawl.instructions import Instructions
+from smartcrawler.crawl.learning import Learnt, import_learnt
 from smartcrawler.crawl.progress import Progress, log
 from smartcrawler.crawl.seeds import read_seeds, read_topic
 from smartcrawler.crawl.start import run_crawl
 from smartcrawler.errors import InputError, SmartCrawlerError
 from smartcrawler.settings import Settings
-from smartcrawler.store.last_run import as_last_run, remember
+from smartcrawler.store.directory import open_store
+from smartcrawler.store.last_run import as_last_run, last_scope, remember
 from smartcrawler.store.listing_status import why_nothing_was_reached
 from smartcrawler.store.snapshot import NoCrawlError, open_snapshot
 from smartcrawler.urls import Scope, site_of, typed_url
@@ -26,11 +29,13 @@ class Plan:
     seeds: list[str]
     keywords: list[str]
     instructions: Instructions
+    learnt: Learnt | None = None
 
     async def run(self, progress: Progress | None = None) -> str:
-        remember(self.settings)
+        async with open_store(self.settings, write=True):  # a refused run must change nothing
+            remember(self.settings)
         return await run_crawl(
-            self.settings, self.seeds, self.keywords, progress, self.instructions
+            self.settings, self.seeds, self.keywords, progress, self.instructions, self.learnt
         )
 
     def check_outcome(self) -> None:
@@ -45,11 +50,11 @@ def plan_crawl(
     seed_file: Path | None,
     topic_text: str | None,
     instructions: Instructions,
+    start_from: Path | None = None,
 ) -> Plan:
     """Everything that can be refused without the network is refused here, before any write."""
     for url in urls:
-        if "://" not in url and "/" not in url and url.lower().endswith(_SEED_FILE_SUFFIXES):
-            raise InputError(f"{url} is not a web address: for a file of them, use --seeds {url}")
+        _refuse_what_is_misplaced(url, has_topic=topic_text is not None)
     given, topic = read_seeds(urls, seed_file), read_topic(topic_text)
     for problem in given.problems:
         log.warning("%s", problem)
@@ -69,11 +74,27 @@ def plan_crawl(
         settings = as_last_run(settings)
         within = f", within {', '.join(settings.scope)}" if settings.scope else ""
         log.info("resuming the crawl in %s%s", settings.dir, within)
-    elif not settings.scope and (scope := as_last_run(settings).scope):
-        log.warning("the last run had --scope %s, and this one has none", ",".join(scope))
+    else:
+        about = f", whose topic is {', '.join(known)}" if known and not topic.keywords else ""
+        log.info("carrying on with the crawl in %s%s", settings.dir, about)
+        if not settings.scope and (scope := last_scope(settings)):
+            log.warning("the last run had --scope %s, and this one has none", ",".join(scope))
     if seeds and not any(map(Scope(settings.scope).allows, seeds)):
         raise InputError(f"no seed is inside --scope {', '.join(settings.scope)}")
-    return Plan(settings, seeds, topic.keywords if known is None else known, instructions)
+    keywords = topic.keywords if known is None else known
+    learnt = import_learnt(start_from, keywords) if start_from else None
+    return Plan(settings, seeds, keywords, instructions, learnt)
+
+
+def _refuse_what_is_misplaced(typed: str, *, has_topic: bool) -> None:
+    """`seeds.txt` has the form of a domain, and must not be looked up as one."""
+    if "://" in typed:
+        return
+    is_file_name = "/" not in typed and typed.lower().endswith(_SEED_FILE_SUFFIXES)
+    if is_file_name or os.path.isfile(typed):  # noqa: PTH113 (the method raises for a long name)
+        raise InputError(f"{typed} is not a web address: for a file of them, use --seeds {typed}")
+    if has_topic and typed.rstrip(",").isalpha() and typed != "localhost":
+        raise InputError(f"{typed!r} is not a web address: put quotes around the words of --topic")
 
 
 def instructions_from(

@@ -7,30 +7,19 @@ from typing import Annotated, Literal
 
 import typer
 
-from smartcrawler.cli.options import AllowNet, Config, Db, Dir, joined
-
-Keys = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--key",
-        metavar="[SITE=]FIELD,FIELD",
-        help="The fields that tell one record from another. Repeatable.",
-    ),
-]
-Wrappers = Annotated[
-    list[str] | None,
-    typer.Option("--wrapper", metavar="SITE=FILE", help="Read a site with your own wrapper."),
-]
+from smartcrawler.cli.options import AllowNet, Config, Db, Dir, Keys, Wrappers, joined
 
 
 def crawl(
-    urls: Annotated[
-        list[str] | None, typer.Argument(metavar="[URL]...", help="Where to start.")
+    urls: Annotated[list[str] | None, typer.Argument(metavar="URL", help="Where to start.")] = None,
+    seeds: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A file of URLs to start from.")
     ] = None,
-    seeds: Annotated[Path | None, typer.Option(help="A file of URLs to start from.")] = None,
     topic: Annotated[
         str | None,
-        typer.Option(help="Keywords with commas, a file of them, or a ready topic's name."),
+        typer.Option(
+            metavar="WORDS", help="Keywords with commas, a file of them, or a ready topic's name."
+        ),
     ] = None,
     directory: Dir = None,
     scope: Annotated[
@@ -46,7 +35,7 @@ def crawl(
         typer.Option(metavar="SECONDS", help="Between requests to one host. [default: 1]"),
     ] = None,
     contact: Annotated[
-        str | None, typer.Option(help="Your address or URL, for the User-Agent.")
+        str | None, typer.Option(metavar="TEXT", help="Your address or URL, for the User-Agent.")
     ] = None,
     max_pages: Annotated[
         int | None, typer.Option(metavar="N", help="Stop after N requests in all.")
@@ -100,6 +89,9 @@ def crawl(
     searxng_url: Annotated[
         str | None, typer.Option(metavar="URL", help="A SearXNG server, to search for sites.")
     ] = None,
+    start_from: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="What another crawl learnt: see `learnt`.")
+    ] = None,
     db: Db = None,
     config: Config = None,
     quiet: Annotated[
@@ -148,7 +140,7 @@ def crawl(
     level = logging.DEBUG if verbose else logging.WARNING if quiet else logging.INFO
     with logging_to(console_on(sys.stderr), level):
         instructions = read_instructions(values or (), keys or (), wrappers or (), refresh=refresh)
-        plan = plan_crawl(settings, urls or (), seeds, topic, instructions)
+        plan = plan_crawl(settings, urls or (), seeds, topic, instructions, start_from)
     signal = watch(plan.run, level=level)
     if not signal:
         plan.check_outcome()

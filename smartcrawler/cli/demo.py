@@ -17,7 +17,8 @@ RECORDS_SHOWN = 4
 
 def demo(
     directory: Annotated[
-        Path | None, typer.Option("--dir", help="Keep the crawl, in this new folder.")
+        Path | None,
+        typer.Option("--dir", metavar="DIR", help="Keep the crawl, in this new folder."),
     ] = None,
 ) -> None:
     """Crawl a small web on this machine, and show its records."""

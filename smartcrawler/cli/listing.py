@@ -18,7 +18,9 @@ if TYPE_CHECKING:
 
 TABLE_ROWS = 100
 
-Limit = Annotated[int | None, typer.Option("--limit", "-n", min=1, help="At most this many rows.")]
+Limit = Annotated[
+    int | None, typer.Option("--limit", "-n", min=1, metavar="N", help="At most this many rows.")
+]
 Sites = Annotated[
     list[str] | None,
     typer.Option("--site", metavar="SITE", help="Only this host, or this URL's. Repeatable."),
@@ -163,7 +165,8 @@ def records(
 def report(
     directory: Dir = None,
     output: Annotated[
-        Path, typer.Option("--output", "-o", help="The file to write, or - for stdout.")
+        Path,
+        typer.Option("--output", "-o", metavar="FILE", help="The file to write, or - for stdout."),
     ] = Path("report.html"),
     crawl: CrawlName = None,
     db: Db = None,

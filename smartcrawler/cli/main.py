@@ -10,6 +10,9 @@ import typer
 from smartcrawler.cli import crawling, listing
 from smartcrawler.cli.demo import demo
 from smartcrawler.cli.inspecting import inspect
+from smartcrawler.cli.reextracting import reextract
+from smartcrawler.cli.serve import serve
+from smartcrawler.cli.teaching import correct, learnt
 from smartcrawler.cli.train import train_forms
 from smartcrawler.errors import InputError, SmartCrawlerError
 from smartcrawler.report.text import one_line
@@ -29,6 +32,10 @@ app.command()(crawling.crawl)
 for command in (listing.status, listing.sites, listing.forms, listing.records, listing.report):
     app.command()(command)
 app.command()(inspect)
+app.command()(reextract)
+app.command()(correct)
+app.command()(learnt)
+app.command()(serve)
 app.add_typer(train, name="train")
 
 
@@ -54,7 +61,7 @@ def run() -> NoReturn:
     except KeyboardInterrupt:
         sys.exit(130)
     except typer.TyperException as error:
-        _fail(error.format_message(), error.exit_code)
+        _fail(_usage_problem(error.format_message()), error.exit_code)
     except SmartCrawlerError as error:
         _fail(str(error), 2 if isinstance(error, InputError) else 1)
     except OSError as error:
@@ -76,6 +83,14 @@ def _invoke(arguments: list[str]) -> int:
     finally:
         sys.stdout.flush()
     return 0
+
+
+def _usage_problem(message: str) -> str:
+    if message.startswith("Got unexpected extra"):
+        return f"{message}: name a folder with --dir, and put quotes around words with spaces"
+    if message.startswith("Missing"):
+        return f"{message} Add --help to see what is needed."
+    return message.replace("Value error, ", "").replace("Input should", "it should")
 
 
 def _fail(message: str, code: int) -> NoReturn:

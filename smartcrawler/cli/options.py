@@ -8,7 +8,8 @@ import typer
 from smartcrawler.report.output import Format
 
 Dir = Annotated[
-    Path | None, typer.Option("--dir", help="The crawl's folder.", show_default="smartcrawler-run")
+    Path | None,
+    typer.Option("--dir", metavar="DIR", help="The crawl's folder. [default: smartcrawler-run]"),
 ]
 CrawlName = Annotated[
     str | None,
@@ -20,7 +21,7 @@ Db = Annotated[
 ]
 Config = Annotated[
     Path | None,
-    typer.Option("--config", help="A TOML file of settings.", show_default="smartcrawler.toml"),
+    typer.Option("--config", metavar="FILE", help="Settings. [default: smartcrawler.toml]"),
 ]
 OutputFormat = Annotated[
     Format | None,
@@ -29,11 +30,12 @@ OutputFormat = Annotated[
         "-f",
         case_sensitive=False,
         metavar="FORMAT",
-        help=f"One of {', '.join(Format)}.",
-        show_default="by the suffix of -o, or table",
+        help=f"One of {', '.join(Format)}. [default: by the suffix of -o, or table]",
     ),
 ]
-Output = Annotated[Path | None, typer.Option("--output", "-o", help="Write to this file.")]
+Output = Annotated[
+    Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write to this file.")
+]
 AllowNet = Annotated[
     list[str] | None,
     typer.Option(
@@ -41,6 +43,18 @@ AllowNet = Annotated[
         metavar="CIDR",
         help="Allow a range of addresses that are not public. Repeatable.",
     ),
+]
+Keys = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--key",
+        metavar="[SITE=]FIELD,FIELD",
+        help="The fields that tell one record from another. Repeatable.",
+    ),
+]
+Wrappers = Annotated[
+    list[str] | None,
+    typer.Option("--wrapper", metavar="SITE=FILE", help="Read a site with your own wrapper."),
 ]
 
 

@@ -22,9 +22,10 @@ def correct(
     db: Db = None,
     config: Config = None,
 ) -> None:
-    """Overrule the verdict on sites, each named by its host or any address on it.
+    """Overrule the verdict on sites.
 
-    The next run of the crawl obeys you, and learns from it about other sites.
+    Name each by its host or any address on it. The next run of the crawl obeys you, and learns
+    from it about other sites.
     """
     import asyncio
 
@@ -61,7 +62,7 @@ def learnt(
     db: Db = None,
     config: Config = None,
 ) -> None:
-    """Export what a crawl learnt about sites and links, for `crawl --start-from`."""
+    """Export what a crawl learnt, for `crawl --start-from`."""
     from smartcrawler.crawl.learning import export_learnt
     from smartcrawler.settings import load_settings
     from smartcrawler.store.snapshot import open_snapshot

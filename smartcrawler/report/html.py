@@ -15,7 +15,7 @@ from smartcrawler.report.sheet import field_names
 from smartcrawler.report.text import cell_text, coverage_text, form_state, one_line, site_note
 from smartcrawler.store.listing_charts import requests_before_each_form
 from smartcrawler.store.listing_forms import listed_forms
-from smartcrawler.store.listing_records import Selection, records_by_form
+from smartcrawler.store.listing_records import Selection, largest_forms_first
 from smartcrawler.store.listing_sites import ranked_sites
 from smartcrawler.store.listing_status import crawl_status
 from smartcrawler.store.snapshot import Snapshot
@@ -52,7 +52,7 @@ def write_report(snapshot: Snapshot, file: Path) -> None:
 
 def _samples(snapshot: Snapshot) -> list[Json]:
     samples = []
-    for form, found in islice(records_by_form(snapshot, Selection()), MOST_SAMPLES):
+    for form, found in largest_forms_first(snapshot, Selection())[:MOST_SAMPLES]:
         if records := list(islice(found, RECORDS_PER_SAMPLE)):
             samples.append(form | {"columns": field_names(records), "records": records})
     return samples

@@ -9,7 +9,12 @@ from smartcrawler.domain import Json
 from smartcrawler.report.merging import merged
 from smartcrawler.report.sheet import Rows
 from smartcrawler.report.tables import print_records
-from smartcrawler.store.listing_records import Selection, listed_records, records_by_form
+from smartcrawler.store.listing_records import (
+    Selection,
+    largest_forms_first,
+    listed_records,
+    records_by_form,
+)
 from smartcrawler.store.snapshot import Snapshot
 
 ROWS_PER_FORM = 20
@@ -45,7 +50,7 @@ def print_record_tables(
     else:
         groups = [
             (f"{form['title'][:60]}  {form['page']}".strip(), found)
-            for form, found in records_by_form(snapshot, selection)
+            for form, found in largest_forms_first(snapshot, selection)
         ]
     each = limit or per_form
     room, has_more, is_first = limit or MOST_ROWS, False, True

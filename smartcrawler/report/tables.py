@@ -118,17 +118,28 @@ def print_records(console: Console, heading: str, records: Sequence[Json]) -> No
     columns = [(name, [plain(record["fields"].get(name)) for record in records]) for name in names]
     if records and "change" in records[0]:
         columns.insert(0, ("Change", [plain(record["change"], "bold") for record in records]))
-    needs = [max(cell_len(name), *(cell.cell_len for cell in cells)) for name, cells in columns]
-    widths = _fitted(needs, console.width)
+    if sum(_width_of(*column) + _GAP for column in columns) - _GAP > console.width:
+        # The start of an address tells nothing, so addresses are the first to give way.
+        columns = [column for column in columns if not _holds_addresses(column[1])] or columns
+    widths = _fitted([_width_of(*column) for column in columns], console.width)
+    columns = columns[: len(widths)]
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    for (name, _), width in zip(columns, widths, strict=False):
+    for (name, _), width in zip(columns, widths, strict=True):
         table.add_column(plain(name), width=width, no_wrap=True)
-    for row in zip(*(cells for _, cells in columns[: len(widths)]), strict=True):
+    for row in zip(*(cells for _, cells in columns), strict=True):
         table.add_row(*row)
     console.print(plain(heading, "bold cyan"), soft_wrap=True)
     _print_trimmed(console, table)
-    if left_out := [name for name, _ in columns[len(widths) :]]:
+    if left_out := [name for name in names if name not in dict(columns)]:
         console.print(plain(f"More columns: {', '.join(left_out)}", "dim"))
+
+
+def _width_of(name: str, cells: list[Text]) -> int:
+    return max(cell_len(name), *(cell.cell_len for cell in cells))
+
+
+def _holds_addresses(cells: list[Text]) -> bool:
+    return all(cell.plain.startswith(("http://", "https://")) for cell in cells if cell)
 
 
 def _fitted(needs: list[int], room: int) -> list[int]:

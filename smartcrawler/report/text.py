@@ -2,6 +2,7 @@
 
 import json
 import re
+import textwrap
 
 from smartcrawler.domain import Json
 
@@ -9,6 +10,7 @@ from smartcrawler.domain import Json
 _ACTIVE = r"\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ufffe\uffff"
 _CONTROL = re.compile(f"[{_ACTIVE}]")
 _CONTROL_OR_BREAK = re.compile(f"[\t\n{_ACTIVE}]")
+_SUBTITLE = re.compile(r"(?::| [-–—|·\[(]).*")
 _ADDRESS = re.compile(r"[\d.:]+|\[.*")
 
 
@@ -43,7 +45,8 @@ def counted(number: int, noun: str) -> str:
 
 def form_state(form: Json) -> str:
     status, reason = form["status"], form["status_reason"]
-    return str(reason if reason.startswith(status) else ": ".join(filter(None, (status, reason))))
+    says_it_all = reason.startswith((status, "paused"))
+    return str(reason if says_it_all else ": ".join(filter(None, (status, reason))))
 
 
 def site_note(site: Json) -> str:
@@ -53,8 +56,8 @@ def site_note(site: Json) -> str:
 
 def site_label(site: Json) -> str:
     """A bare address says nothing of whose site it is, so its title is added."""
-    is_address = _ADDRESS.fullmatch(site["site"])
-    return f"{site['site']} {site['title'][:24]}".strip() if is_address else str(site["site"])
+    title = _SUBTITLE.sub("", site["title"]) if _ADDRESS.fullmatch(site["site"]) else ""
+    return f"{site['site']} {textwrap.shorten(title, 28, placeholder='…')}".strip()
 
 
 def coverage_text(row: Json) -> str:

@@ -9,6 +9,7 @@ from smartcrawler.domain import Json
 from smartcrawler.store.forms import FormKind, FormStatus
 from smartcrawler.store.listing_sites import IS_SEARCH, site_ids
 from smartcrawler.store.schema import forms, sites
+from smartcrawler.store.sites import Stop
 from smartcrawler.store.snapshot import Snapshot
 
 
@@ -23,7 +24,7 @@ def listed_forms(
     """Searches on the topic come first: databases before search boxes, then the largest."""
     wanted = (column for column in forms.c if column.name not in ("panel", "harvest"))
     query = (
-        select(sites.c.name, *wanted)
+        select(sites.c.name, sites.c.stop, sites.c.stop_reason, *wanted)
         .join(sites, sites.c.id == forms.c.site_id)
         .where(sites.c.crawl_id == snapshot.crawl.id)
         .order_by(
@@ -47,6 +48,8 @@ def listed_forms(
 
 
 def _described(row: Row[*tuple[Any, ...]]) -> Json:
+    is_paused = row.stop and row.status in (FormStatus.WAITING, FormStatus.HARVESTING)
+    is_paused = is_paused and row.stop not in (Stop.DONE, Stop.UNHARVESTED)
     return {
         "site": row.name,
         "page": row.page,
@@ -58,7 +61,7 @@ def _described(row: Row[*tuple[Any, ...]]) -> Json:
         "kind": row.kind,
         "fields": row.fields or [],
         "status": row.status,
-        "status_reason": row.status_reason,
+        "status_reason": f"paused: {row.stop_reason}" if is_paused else row.status_reason,
         "records": row.records,
         "total": row.total,
         "total_is_estimate": None if row.total is None else not row.total_is_stated,

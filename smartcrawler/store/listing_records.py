@@ -43,7 +43,7 @@ def records_by_form(
     if selection.changes and not snapshot.crawl.round:
         raise InputError("this crawl has not been refreshed: run `crawl --refresh` first")
     with_records = (
-        select(sites.c.name, sites.c.title, forms.c.id, forms.c.page)
+        select(sites.c.name, sites.c.title, forms.c.id, forms.c.page, forms.c.records)
         .join(sites, sites.c.id == forms.c.site_id)
         .where(sites.c.crawl_id == snapshot.crawl.id)
         .where(select(records.c.id).where(records.c.form_id == forms.c.id).exists())
@@ -54,14 +54,14 @@ def records_by_form(
     query = _records(snapshot.crawl.round if selection.changes else None)
 
     def of_form(site: str, form_id: int) -> Iterator[Json]:
-        with snapshot.connection.execute(query.where(records.c.form_id == form_id)) as rows:
-            for row in rows:
-                fields = _with_details(row.fields or {}, row.details)
-                if not terms or _has_all(terms, fields):
-                    yield _described(site, form_id, row, fields, selection.changes)
+        # Not closed here: a reader that stops early leaves this to run after the database closed.
+        for row in snapshot.connection.execute(query.where(records.c.form_id == form_id)):
+            fields = _with_details(row.fields or {}, row.details)
+            if not terms or _has_all(terms, fields):
+                yield _described(site, form_id, row, fields, selection.changes)
 
-    for site, title, form_id, page in snapshot.connection.execute(with_records).all():
-        yield {"site": site, "title": title, "page": page}, of_form(site, form_id)
+    for site, title, form_id, page, count in snapshot.connection.execute(with_records).all():
+        yield {"site": site, "title": title, "page": page, "count": count}, of_form(site, form_id)
 
 
 def records_with_ids(
@@ -81,6 +81,12 @@ def records_with_ids(
             described = _described(row.name, row.form_id, row, fields, False)
             found[row.id] = described | {"page": printed_id(row.page_id)}
     return found
+
+
+def largest_forms_first(
+    snapshot: Snapshot, selection: Selection
+) -> list[tuple[Json, Iterator[Json]]]:
+    return sorted(records_by_form(snapshot, selection), key=lambda pair: -pair[0]["count"])
 
 
 def _records(changed_in_round: int | None, *, gone_too: bool = False) -> Select[*tuple[Any, ...]]:

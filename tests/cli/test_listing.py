@@ -137,15 +137,33 @@ def test_a_table_fits_the_terminal(run, monkeypatch, command, width):
     assert all(line == line.rstrip() for line in lines)
 
 
-def test_a_long_table_says_that_there_is_more_and_a_closed_pipe_is_no_error(tmp_path):
+@pytest.mark.parametrize("kind", ["table", "jsonl"])
+def test_a_long_table_says_that_there_is_more_and_a_closed_pipe_is_no_error(tmp_path, kind):
     stored = StoredCrawl(tmp_path)
     stored.records(stored.form(stored.site("a.example")), [{"n": "x" * 500}] * 1000)
+    stored.records(stored.form(stored.site("b.example")), [{"n": "y"}] * 30)
     assert "There are more" in smartcrawler("records", "--dir", tmp_path).err
-    command = [*PROGRAM, "records", "--dir", tmp_path, "-f", "jsonl"]
+    command = [*PROGRAM, "records", "--dir", tmp_path, "-f", kind]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
-        process.stdout.readline()
         process.stdout.close()
         assert (process.stderr.read(), process.wait()) == (b"", 0)
+
+
+def test_addresses_give_way_when_a_table_is_too_wide(tmp_path, monkeypatch):
+    stored = StoredCrawl(tmp_path)
+    record = {"link": f"https://a.example/{'x' * 60}", "title": "The Left Hand of Darkness"}
+    stored.records(stored.form(stored.site("a.example")), [record])
+    monkeypatch.setenv("COLUMNS", "80")
+    lines = smartcrawler("records", "--dir", tmp_path).out.splitlines()
+    assert lines[-2:] == ["The Left Hand of Darkness", "More columns: link"]
+
+
+def test_a_form_whose_site_ran_out_of_budget_says_so(tmp_path):
+    stored = StoredCrawl(tmp_path)
+    site = stored.site("a.example", stop="budget", stop_reason="reached --max-requests-per-site 9")
+    stored.form(site, status="harvesting")
+    shown = smartcrawler("forms", "--dir", tmp_path).out
+    assert shown.endswith("  paused: reached --max-requests-per-site 9\n")
 
 
 def test_a_crawl_can_be_read_while_it_is_being_written(tmp_path):
