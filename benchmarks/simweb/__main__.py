@@ -8,6 +8,7 @@ Each run is added to the results file, and a run that is in it already is not ma
 """
 
 import argparse
+import gc
 import json
 import sqlite3
 import subprocess
@@ -30,7 +31,7 @@ from smartcrawler.crawl.start import run_crawl
 from smartcrawler.settings import Settings
 from smartcrawler.urls import host_of, path_of
 
-BASELINES = {f"best-first, cap {cap}": cap for cap in (10, 20, 30, 50, 100)}
+BASELINES = {f"best-first, cap {cap}": cap for cap in (20, 30, 40, 50, 100)}
 EVERY_FORM = "all that there are"
 
 
@@ -129,6 +130,7 @@ def main() -> None:
     parser.add_argument("--only", nargs="+", choices=choices, default=choices)
     parser.add_argument("--results", type=Path)
     args = parser.parse_args()
+    gc.set_threshold(50_000)  # the webs are millions of objects, and each collection walks them
     names = [EVERY_FORM, *(BASELINES if "baseline" in args.only else ())]
     names += [name for name in VARIANTS if name in args.only]
     results = Results(args.results, args.requests)

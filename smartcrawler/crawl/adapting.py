@@ -11,9 +11,9 @@ from smartcrawler.crawl.learning import Learnt
 from smartcrawler.crawl.progress import log
 from smartcrawler.crawl.training import train_apart
 from smartcrawler.errors import SmartCrawlerError
-from smartcrawler.explore.link_frontier import SiteLink
-from smartcrawler.explore.link_ranker import LinkRanker, link_clues
+from smartcrawler.explore.link_ranker import LinkRanker
 from smartcrawler.learn.aboutness import Digest
+from smartcrawler.learn.feature_space import Clues
 from smartcrawler.learn.topic import Topic
 from smartcrawler.locate.site_ranker import SiteRanker, site_clues
 from smartcrawler.locate.site_training import label_by_keywords
@@ -101,9 +101,8 @@ class Adapter:
         if self.site_ranker.learner.learn(clues, hit=deep):
             self._start(self._rank_candidates)
 
-    def learn_links(self, links: Iterable[SiteLink], *, led_to_form: bool) -> None:
-        for link in links:
-            clues = link_clues(link.url, link.anchor, link.context)
+    def learn_links(self, links: Iterable[Clues], *, led_to_form: bool) -> None:
+        for clues in links:
             if self.link_ranker.learner.learn(clues, hit=led_to_form):
                 self._save()
 

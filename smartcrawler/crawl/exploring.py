@@ -18,6 +18,7 @@ from smartcrawler.explore.stop_early import StopEarly
 from smartcrawler.explore.traps import is_dead_end
 from smartcrawler.fetch.errors import OutOfScopeError, RobotsForbiddenError
 from smartcrawler.harvest.safety import unsafe_link
+from smartcrawler.learn.feature_space import Clues
 from smartcrawler.locate.site_ranker import exploring_priority, second_look_priority
 from smartcrawler.page.parse import Link, Page
 from smartcrawler.store.batch import Batch
@@ -58,10 +59,10 @@ class Explorer:
         links = await links_of_site(turn.context.database, turn.site.id)
         # What was learnt since the last turn ranks the best of the waiting links again.
         waiting = (link for link in links if not link.outcome and _is_ranked(link))
-        promises = {link.key: _unkept_promise(link) for link in links if link.outcome}
+        pages: dict[int | None, SiteLink] = {link.key: link for link in links if link.outcome}
         for link in heapq.nlargest(_MOST_LINKS_FROM_A_PAGE, waiting, key=lambda link: link.score):
-            clues = link_clues(link.url, link.anchor, link.context)
-            link.score = adapter.link_ranker.score(clues, promises.get(link.parent_key or 0, 0.0))
+            page = pages.get(link.parent_key)
+            link.score = adapter.link_ranker.score(_clues(link, page), _unkept_promise(page))
         return cls(turn, adapter, finder, links)
 
     @property
@@ -112,7 +113,7 @@ class Explorer:
         await turn.commit(batch, pages=turn.site.pages + (link.outcome != Outcome.SKIPPED))
 
     async def _get(self, link: SiteLink) -> Page:
-        parent = self._frontier.get(link.parent_key) if link.parent_key else None
+        parent = self._frontier.get(link.parent_key)
         return await fetch_page(self._turn, link.url, parent.url if parent else "")
 
     async def take(self, link: SiteLink, page: Page, batch: Batch) -> None:
@@ -177,7 +178,7 @@ class Explorer:
             if kind != "link" and (frames := frames + 1) <= _MOST_FRAMES:
                 depth, score = parent.depth, AT_ONCE
             else:
-                clues = link_clues(url, anchor, context)
+                clues = link_clues(url, anchor, context, parent.url)
                 depth, score = parent.depth + 1, ranker.score(clues, _unkept_promise(parent))
             links.append(SiteLink(key, url, depth, anchor, context, score, parent.key))
         return links
@@ -208,17 +209,20 @@ class Explorer:
         likeness = max(form.likeness for form in self._finder.forms)
         priority = exploring_priority(site.relevance, likeness)
         update_site(batch, site, queue=Queue.HIGH, priority=priority)
-        path = filter(_is_ranked, self._frontier.path_to(link))
-        self._adapter.learn_links(path, led_to_form=True)
+        self._learn(self._frontier.path_to(link), led_to_form=True)
         if first:
             self._adapter.learn_site(site, deep=True)
+
+    def _learn(self, links: list[SiteLink], *, led_to_form: bool) -> None:
+        ranked = filter(_is_ranked, links)
+        clues = (_clues(link, self._frontier.get(link.parent_key)) for link in ranked)
+        self._adapter.learn_links(clues, led_to_form=led_to_form)
 
     def _learn_what_led_nowhere(self) -> None:
         frontier, fetched, self._fetched = self._frontier, self._fetched, []
         useful = {step.key for link in frontier if link.forms for step in frontier.path_to(link)}
         barren = (link for link in fetched if link.outcome == Outcome.FORMLESS)
-        missed = (link for link in barren if link.key not in useful and _is_ranked(link))
-        self._adapter.learn_links(missed, led_to_form=False)
+        self._learn([link for link in barren if link.key not in useful], led_to_form=False)
         if not (self._turn.site.deep or self._formless_before):
             self._adapter.learn_site(self._turn.site, deep=False)
 
@@ -227,5 +231,9 @@ def _is_ranked(link: SiteLink) -> bool:
     return link.score < AT_ONCE and not link.is_sitemap
 
 
-def _unkept_promise(page: SiteLink) -> float:
-    return page.score if _is_ranked(page) and not page.forms else 0.0
+def _clues(link: SiteLink, page: SiteLink | None) -> Clues:
+    return link_clues(link.url, link.anchor, link.context, page.url if page else "")
+
+
+def _unkept_promise(page: SiteLink | None) -> float:
+    return page.score if page and _is_ranked(page) and not page.forms else 0.0

@@ -16,8 +16,8 @@ from smartcrawler.explore.stop_early import StopEarly
 from smartcrawler.explore.traps import Traps, shape_of
 from smartcrawler.urls import path_of
 
-_TOLL = 0.05
-_DEPTH_TOLL = 0.15
+_TOLL = 0.03
+_DEPTH_TOLL = 0.25
 # More than the Link Ranker gives to any link, so the seed's part of the site comes first.
 _ENTRY_BONUS = 4.0
 AT_ONCE = 100.0
@@ -90,8 +90,8 @@ class LinkFrontier:
         group = self._groups.setdefault((_branch(link.url), _template(link.url), link.depth), [])
         heapq.heappush(group, (-link.score - bonus, len(self._links), link.key))
 
-    def get(self, key: int) -> SiteLink | None:
-        return self._links.get(key)
+    def get(self, key: int | None) -> SiteLink | None:
+        return None if key is None else self._links.get(key)
 
     def best(self) -> SiteLink | None:
         """The link to fetch next, or None if there is none within the limits."""

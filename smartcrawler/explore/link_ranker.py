@@ -1,6 +1,7 @@
 """The Link Ranker: how likely a link is to lead to a searchable form."""
 
 import math
+from functools import lru_cache
 from urllib.parse import unquote
 
 from smartcrawler.learn.cue_words import cue
@@ -15,8 +16,21 @@ _INHERITED = 0.5
 _HIGHEST_OWN_SCORE = 1.6
 
 
-def link_clues(url: str, anchor: str, context: str) -> Clues:
-    return Clues.of(unquote(url[url.index("/", 8) :]), anchor, context)
+def link_clues(url: str, anchor: str, context: str, page_url: str = "") -> Clues:
+    """Words that its page's address has too say nothing new: not all of /search/ is a search."""
+    clues = Clues.of(_path_and_query(url), anchor, context)
+    if not page_url or (known := _address_terms(page_url)).isdisjoint(clues.address):
+        return clues
+    return clues._replace(address=[term for term in clues.address if term not in known])
+
+
+def _path_and_query(url: str) -> str:
+    return unquote(url[url.index("/", 8) :])
+
+
+@lru_cache(maxsize=256)
+def _address_terms(url: str) -> frozenset[str]:
+    return frozenset(Clues.of(_path_and_query(url), "", "").address)
 
 
 class LinkRanker:

@@ -16,8 +16,9 @@ from smartcrawler.learn.words import name_terms, terms
 _SELECTED = 60
 _REMEMBERED = 3000
 _LONGEST_TEXT = 300
-# In standard deviations above the count of hits that chance would give a term.
-_SIGNIFICANT = 2.0
+# In standard deviations above the count of hits that chance would give a term. Among
+# thousands of terms, the usual two would let in dozens by chance.
+_SIGNIFICANT = 3.0
 # What is assumed of a term weighs as much as this many hits.
 _PRIOR_HITS = 3.0
 

@@ -80,12 +80,12 @@ def train(topic: Topic, examples: Sequence[Example], kind: nbsvm.Kind = "nbsvm")
 def _keyword_gauge(examples: Sequence[Example]) -> Gauge:
     """A user's examples move the line between a mention of the topic and a page about it."""
     middle, slope, limit = KEYWORDS_ALONE
-    means, squares = {}, 2.0 * _PRIOR_EXAMPLES
+    means, variance = {}, 0.0
     for label, assumed in ((True, middle + slope / 2), (False, middle - slope / 2)):
         scores = [keyword_score(e.page.strength) for e in examples if e.relevant is label]
         means[label] = fmean(scores + [assumed] * _PRIOR_EXAMPLES)
-        squares += sum((score - means[label]) ** 2 for score in scores)
-    variance = squares / (len(examples) + 2 * _PRIOR_EXAMPLES)
+        squares = sum((score - means[label]) ** 2 for score in scores) + _PRIOR_EXAMPLES
+        variance += squares / (len(scores) + _PRIOR_EXAMPLES) / 2  # the classes weigh the same
     gap = max(0.0, means[True] - means[False])
     return Gauge((means[True] + means[False]) / 2, gap / variance, limit)
 

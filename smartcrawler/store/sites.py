@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 from enum import IntEnum, StrEnum
 from typing import Any
 
-from sqlalchemy import ColumnElement, and_, func, or_, select, update
+from sqlalchemy import ColumnElement, and_, bindparam, func, or_, select, update
 
 from smartcrawler.domain import Json
 from smartcrawler.store.batch import Batch
@@ -104,13 +104,13 @@ async def next_ready_at(database: Database, crawl_id: int, owner: str) -> float 
     return soonest
 
 
+_DOMAIN_REQUESTS = select(func.sum(sites.c.requests)).where(
+    sites.c.crawl_id == bindparam("crawl"), sites.c.domain == bindparam("domain")
+)
+
+
 async def requests_to_domain(database: Database, crawl_id: int, domain: str) -> int:
-    total = await database.scalar(
-        select(func.sum(sites.c.requests)).where(
-            sites.c.crawl_id == crawl_id, sites.c.domain == domain
-        )
-    )
-    return int(total or 0)
+    return int(await database.scalar(_DOMAIN_REQUESTS, crawl=crawl_id, domain=domain) or 0)
 
 
 def reopen_sites(batch: Batch, crawl_id: int, *, harvest: bool) -> None:

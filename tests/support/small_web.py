@@ -49,7 +49,7 @@ class SmallWeb(AsyncExitStack):
 
     def sites(self):
         with open_snapshot(self.settings()) as snapshot:
-            return list(ranked_sites(snapshot))
+            return list(ranked_sites(snapshot, candidates=True))
 
     def row(self, site):
         return next(row for row in self.sites() if row["site"] == site_of(site.url()))

@@ -1,0 +1,94 @@
+"""Crawls that ask a search service for more sites."""
+
+import asyncio
+import logging
+
+from aiohttp.web import json_response
+
+from smartcrawler.fetch.providers import brave
+from tests.support.search_services import mediawiki, needs_mediawiki, needs_searx, searx
+from tests.support.server import reply, serve
+from tests.support.small_web import BIRDS, CARS, DATABASE, link, page
+
+
+def service(answers):
+    """Like SearXNG. `answers` maps a part of a query to its first page of results."""
+
+    def search(request):
+        is_first = request.query.get("pageno", "1") == "1"
+        found = [
+            url for part, urls in answers.items() if part in request.query["q"] for url in urls
+        ]
+        return json_response({"results": [{"url": url, "title": ""} for url in found] * is_first})
+
+    return serve({"/search": search}, host="127.0.2.1")  # outside the scope and the guard's range
+
+
+async def test_a_centre_page_leads_to_a_site_that_nothing_else_links_to(web):
+    seed, hidden, unrelated = [await web.site(page(BIRDS, DATABASE)) for _ in range(3)]
+    centre = await web.site(page(CARS), {"/list": page(BIRDS, link(seed), link(hidden))})
+    mention = await web.site(page(CARS), {"/post": page(CARS, link(seed), link(unrelated))})
+
+    async with service({"127.0.0.2": [centre.url("/list"), mention.url("/post")]}) as searcher:
+        await web.crawl(seed, searxng_url=searcher.url())
+        asked = len(searcher.log)
+        await web.crawl(seed, searxng_url=searcher.url())
+
+    row = web.row(hidden)
+    assert (row["deep"], row["found_by"], row["found_on"]) == (
+        True,
+        "reverse search",
+        centre.url("/list"),
+    )
+    assert unrelated.paths == []
+    assert len(searcher.log) == asked, "a resumed crawl asks nothing again"
+
+
+async def test_results_are_not_exempt_from_the_scope_or_the_guard(web):
+    async with (
+        serve({"*": page(BIRDS)}, host="127.0.3.1") as outside,
+        serve({"*": page(BIRDS)}, host="127.0.4.1") as guarded,
+        service({"birds": [outside.url("/a"), guarded.url("/a")]}) as searcher,
+    ):
+        await web.crawl(searxng_url=searcher.url(), scope="127.0.0.0/24 127.0.4.0/24")
+    assert outside.paths == guarded.paths == []
+    assert web.row(guarded)["stop"] == "not allowed"
+
+
+async def test_a_failing_service_is_reported_and_its_key_is_kept_out(web, monkeypatch, caplog):
+    caplog.set_level(logging.DEBUG, "smartcrawler")
+    seed = await web.site(page(BIRDS, DATABASE))
+    api = await web.site(reply('{"error": {"detail": "bad token"}}', 422, "application/json"))
+    monkeypatch.setattr(brave, "ENDPOINT", api.url())
+
+    reason = await web.crawl(seed, brave_key="a-secret-key")
+
+    assert web.row(seed)["deep"]
+    assert "Brave" in reason and "goes on without it" in caplog.text
+    assert [entry.headers["X-Subscription-Token"] for entry in api.log] == ["a-secret-key"]
+    stored = b"".join(file.read_bytes() for file in web.folder.rglob("*") if file.is_file())
+    assert "a-secret-key" not in reason + caplog.text + stored.decode("latin-1")
+
+
+@needs_mediawiki
+async def test_a_topic_alone_starts_a_crawl_from_a_real_wiki(web, tmp_path):
+    first, cocited = [await web.site(page(BIRDS, DATABASE)) for _ in range(2)]
+    second = await web.site(page(BIRDS, DATABASE))
+    articles = {
+        "Birds": f"Birds build nests. [{first.url()} Atlas] [{second.url()} Survey]",
+        "Ringing": f"See [{first.url()} a], [{second.url()} b] and [{cocited.url()} c]",
+    }
+    with mediawiki(tmp_path, articles) as wiki:
+        await web.crawl(mediawiki_url=f"{wiki}api.php")
+    found = [(web.row(site)["deep"], web.row(site)["found_by"]) for site in (first, cocited)]
+    assert found == [(True, "topic search"), (True, "reverse search")]
+
+
+@needs_searx
+async def test_a_topic_alone_starts_a_crawl_from_a_real_searx(web, tmp_path):
+    atlas = await web.site(page(BIRDS, DATABASE))
+    found = {"found": [{"link": atlas.url(), "name": "Atlas", "text": BIRDS}]}
+    engine = await web.site(lambda _: json_response(found))
+    with searx(tmp_path, engine.url()) as url:
+        await asyncio.wait_for(web.crawl(searxng_url=url), 120)
+    assert (web.row(atlas)["deep"], web.row(atlas)["found_by"]) == (True, "topic search")
