@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from smartcrawler.errors import InputError
+from smartcrawler.errors import InputError, SmartCrawlerError
 
 if TYPE_CHECKING:
     from smartcrawler.crawl.progress import Progress
@@ -73,7 +73,8 @@ def _show(folder: Path, *, is_kept: bool) -> None:
     notes = console_on(sys.stderr)
     with open_snapshot(Settings.model_construct(dir=folder)) as snapshot:
         notes.print()
-        print_summary(notes, snapshot)
+        if not print_summary(notes, snapshot)["records"]:
+            raise SmartCrawlerError("the demo got no record: the table says why each site stopped")
         notes.print()
         print_record_tables(console_on(sys.stdout), snapshot, Selection(), per_form=RECORDS_SHOWN)
     place = f"--dir {shlex.quote(str(folder))}"

@@ -24,7 +24,7 @@ _WALLS = {"captcha": "a CAPTCHA", "login": "a login", "terms": "terms to accept"
 def inspect(
     sources: Annotated[
         list[str],
-        typer.Argument(metavar="PAGE_OR_URL...", help="Saved pages, URLs, or - for stdin."),
+        typer.Argument(metavar="PAGE_OR_URL", help="Saved pages, URLs, or - for stdin."),
     ],
     kind: Annotated[
         Literal["table", "jsonl"],

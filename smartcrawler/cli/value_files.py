@@ -2,6 +2,7 @@
 
 import csv
 import re
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,6 +16,9 @@ _HEADER_WITHIN = 10
 _MOST_PROBLEMS = 20
 _SEPARATORS = "\t,;|"
 _SAYS_NOTHING = re.compile(r'[\s,;|"\x1a]*|\s*"?#(?:\s.*)?|"?sep=."?\s*')
+_TALLEST_CELL = 50
+_OPENS_A_CELL = re.compile(r'(?:^|[\t,;|])"')
+_CLOSES_A_CELL = re.compile(r'"(?:[\t,;|]|$)')
 _QUOTED = re.compile(r'"[^"]*"')
 _IN_QUOTES = re.compile(r"'(.*)'|[“„](.*)[”“]|‘(.*)’")
 
@@ -35,7 +39,7 @@ def typed_values(text: str, separator: str = ",") -> list[str]:
 
 def values_in(file: Path, field: str) -> list[str]:
     """One value a line, or a table's column: that headed with the field's name, or the first."""
-    numbered = enumerate(read_text(file, MAX_FILE_BYTES).splitlines(), 1)
+    numbered = _rows(read_text(file, MAX_FILE_BYTES).splitlines())
     lines = [(number, line) for number, line in numbered if not _SAYS_NOTHING.fullmatch(line)]
     texts = [line for _, line in lines]
     layout = _headed(texts, field)
@@ -57,6 +61,20 @@ def values_in(file: Path, field: str) -> list[str]:
     if problems > _MOST_PROBLEMS:
         log.warning("%s: %d more lines are left out", file, problems - _MOST_PROBLEMS)
     return values
+
+
+def _rows(lines: list[str]) -> Iterator[tuple[int, str]]:
+    """Each row after its line's number. A quoted cell may hold line breaks, but a stray quote
+    must not swallow the rest of the file."""
+    at = 0
+    while at < len(lines):
+        end = at
+        if lines[at].count('"') % 2 and _OPENS_A_CELL.search(lines[at]):
+            later = range(at + 1, min(at + _TALLEST_CELL, len(lines)))
+            odd = next((n for n in later if lines[n].count('"') % 2), at)
+            end = odd if _CLOSES_A_CELL.search(lines[odd]) else at
+        yield at + 1, " ".join(lines[at : end + 1])
+        at = end + 1
 
 
 def _headed(lines: list[str], field: str) -> _Layout | None:

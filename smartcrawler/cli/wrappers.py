@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 Examples = Annotated[
     list[Path],
     typer.Argument(
-        metavar="EXAMPLES...",
+        metavar="EXAMPLES",
         help="CSV or JSON files of values, pages with inline tags, or folders of these.",
     ),
 ]
@@ -73,7 +73,7 @@ def learn(
 def extract(
     sources: Annotated[
         list[str],
-        typer.Argument(metavar="PAGE_OR_URL...", help="Saved pages, URLs, or - for stdin."),
+        typer.Argument(metavar="PAGE_OR_URL", help="Saved pages, URLs, or - for stdin."),
     ],
     wrapper_file: Annotated[
         Path | None,
@@ -93,7 +93,7 @@ def extract(
     allow_net: AllowNet = None,
     config: Config = None,
 ) -> None:
-    """Get the records from pages of one template, with a wrapper or with none."""
+    """Get the records from pages, with a wrapper or with none."""
     from smartcrawler.cli.sources import read_sources
     from smartcrawler.page.parse import decode
     from smartcrawler.store.listing_records import plain_fields
@@ -151,10 +151,10 @@ def evaluate(
     allow_net: AllowNet = None,
     config: Config = None,
 ) -> None:
-    """Cross-validate the learners on pages whose records are all given."""
+    """Cross-validate the learners on fully labelled pages."""
     import smartcrawler_extractors as extractors
     from smartcrawler.report.exports import export
-    from smartcrawler.report.tables import console_on, table_of
+    from smartcrawler.report.tables import console_on, print_table
 
     kind = chosen_format(kind, output)
     names = [name.strip().lower() for given in learners or () for name in given.split(",")]
@@ -171,7 +171,7 @@ def evaluate(
     columns = ("Learner", "Attribute", "Precision", "Recall", "F1", "Seconds to learn")
     cells = ([f"{v:.3f}" if isinstance(v, float) else v for v in row.values()] for row in rows)
     with text_output(output) as stream:
-        console_on(stream).print(table_of(columns, cells))
+        print_table(console_on(stream), columns, cells)
 
 
 def diagram(wrapper: Annotated[Path, typer.Argument(help="A file from `learn`.")]) -> None:

@@ -36,6 +36,8 @@ def read(tmp_path_factory):
         'Roll of 2024,,\n,,\nid,Last name,note\n1,Smith,\n2,O\'Brien,"a, b"\n3,de la Peña,',
         "sep=;\nFirst name;Last name\nAl;Smith\nBo;O'Brien\nCy;de la Peña",
         "last_name\tcount\nSmith\t1,000\nO'Brien\t2\nde la Peña\t3",
+        'last name,note\nSmith,"called\n\ntwice, no answer"\nO\'Brien,\n"de la\nPeña",',
+        '"Smith\n"O\'Brien\nde la Peña',
         "Smith,12\nO'Brien,7\nde la Peña,1",
         ",Smith,12\n,O'Brien,7\n,de la Peña,1",
     ],

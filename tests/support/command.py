@@ -11,7 +11,7 @@ from unittest.mock import patch
 
 from smartcrawler.cli import main
 
-PROGRAM = [sys.executable, "-c", "from smartcrawler.cli.main import run; run()"]
+PROGRAM = [sys.executable, "-m", "smartcrawler"]
 LOOPBACK = ["--scope", "127.0.0.1", "--allow-net", "127.0.0.1", "--delay", "0"]
 
 
