@@ -11,7 +11,7 @@ from smartcrawler_extractors.discovery.labels import (
     labelled_fields,
     shared_labels,
 )
-from smartcrawler_extractors.discovery.markup import CELLS, HEADINGS, lasting_features
+from smartcrawler_extractors.discovery.markup import CELLS, HEADINGS, is_title, lasting_features
 from smartcrawler_extractors.discovery.naming import hint_for
 from smartcrawler_extractors.discovery.nodes import Block, Node
 from smartcrawler_extractors.discovery.siblings import Group, corresponding, is_prose, stands_apart
@@ -62,8 +62,11 @@ class _Aligner:
             for field in texts:
                 field.hint = field.hint or (hint if len(texts) == 1 else "")
                 field.context = field.context or hint
+        if name == "dt" or name in HEADINGS or (is_title(elements[0]) and path.pending):
+            for field in texts:
+                field.heading = True
         if any(one.is_link for one in elements):
-            owner = next((one for one in texts if one.hint == "title"), texts[0] if texts else None)
+            owner = next((one for one in texts if one.heading), texts[0] if texts else None)
             fields.append(Field(path.attribute("href"), Kind.LINK, role=_role(path), owner=owner))
         return fields
 

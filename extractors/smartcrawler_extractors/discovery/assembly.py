@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from smartcrawler_extractors.discovery.columns import Column, name_columns
+from smartcrawler_extractors.discovery.columns import Column
 from smartcrawler_extractors.discovery.fields import Cut, Kind, nest
+from smartcrawler_extractors.discovery.naming import name_columns
 from smartcrawler_extractors.transducer import (
     FINAL,
     INITIAL,

@@ -6,11 +6,13 @@ from typing import NamedTuple
 from smartcrawler_extractors.discovery.assembly import assemble
 from smartcrawler_extractors.discovery.details import detail_columns, evidence
 from smartcrawler_extractors.discovery.fields import Cut
+from smartcrawler_extractors.discovery.headers import headed_tables
 from smartcrawler_extractors.discovery.lists import list_wrapper
+from smartcrawler_extractors.discovery.lone import lone_records
 from smartcrawler_extractors.discovery.nodes import Block, Node, read_page, spread
-from smartcrawler_extractors.discovery.ranking import Template, best_regions
-from smartcrawler_extractors.discovery.regions import candidate_regions
-from smartcrawler_extractors.discovery.tables import headed_tables
+from smartcrawler_extractors.discovery.ranking import best_regions
+from smartcrawler_extractors.discovery.regions import candidate_regions, sparse_regions
+from smartcrawler_extractors.discovery.template import Template
 from smartcrawler_extractors.errors import ExtractionError
 from smartcrawler_extractors.patterns import EVERYTHING
 from smartcrawler_extractors.wrapper import Wrapper
@@ -51,7 +53,7 @@ def discover(
     listing = _best_list(roots, template)
     if not lists_only:
         columns = detail_columns(roots, listing.records if listing else ())
-        labels = evidence(columns)
+        labels = evidence(columns, len(roots))
         if listing is None and labels >= _FEWEST_LABELS:
             return assemble((Cut(EVERYTHING),), columns)
         if (
@@ -72,7 +74,10 @@ def discover(
 def _best_list(pages: Sequence[Node], template: Template) -> _Listing | None:
     tables = {table: table.score(template) for table in headed_tables(pages)}
     table = max(tables, key=tables.__getitem__, default=None)
-    for verdict in best_regions(candidate_regions(pages), template)[:_ATTEMPTS]:
+    verdicts = best_regions(candidate_regions(pages), template)
+    if not any(tables.values()):
+        verdicts += lone_records(sparse_regions(pages), verdicts, template)
+    for verdict in sorted(verdicts, key=lambda one: -one.score)[:_ATTEMPTS]:
         if table and tables[table] >= verdict.score:
             break
         if wrapper := list_wrapper(verdict):

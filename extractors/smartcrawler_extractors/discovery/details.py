@@ -4,11 +4,12 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from smartcrawler_extractors.discovery.alignment import placed_fields
-from smartcrawler_extractors.discovery.columns import Column, useful_columns
+from smartcrawler_extractors.discovery.columns import Column
 from smartcrawler_extractors.discovery.fields import Cut, Field, Kind, Path
 from smartcrawler_extractors.discovery.labels import Sighting, commonest, labelled_fields, sightings
 from smartcrawler_extractors.discovery.nodes import Block, Node
 from smartcrawler_extractors.discovery.ranking import surroundings
+from smartcrawler_extractors.discovery.sifting import useful_columns
 from smartcrawler_extractors.patterns import Selector, content
 from smartcrawler_extractors.tree import Step
 
@@ -37,7 +38,7 @@ def detail_columns(pages: Sequence[Node], listed: Sequence[Block]) -> list[Colum
     labels = commonest(recurring)
     fields = labelled_fields(labels)
     if len(pages) == 1:
-        fields.append(Field((Cut(content(Selector((Step("h1"),)))),), hint="title"))
+        fields.append(Field((Cut(content(Selector((Step("h1"),)))),), hint="title", heading=True))
     else:
         fields += placed_fields(records, Path((Step("html"),), 1), labels, _differ)
     columns = useful_columns(fields, records)
@@ -52,11 +53,12 @@ def _differ(elements: list[Node]) -> bool:
     )
 
 
-def evidence(columns: Sequence[Column]) -> float:
-    """The labelled values that a page has, counting little those that every page shares.
+def evidence(columns: Sequence[Column], pages: int) -> float:
+    """The labelled values that the average page has, counting little those that every page shares.
 
     A heading that changes from page to page counts too.
     """
     labelled = [one for one in columns if one.field.label and one.field.kind is Kind.TEXT]
     titled = any(one.field.hint == "title" and len(set(one.texts)) > 1 for one in columns)
-    return sum(0.25 if column.constant else 1 for column in labelled) + 2 * titled
+    values = sum(len(one.values) * (0.25 if one.constant else 1) for one in labelled)
+    return values / pages + 2 * titled

@@ -44,6 +44,7 @@ class Field:
     """`label` is what the page calls it; `hint` is what its markup does, and `context` what the
     markup around it does.
 
+    A `heading` stands in markup that is made for titles.
     Fields of one `role` that never meet in a record are one field in two layouts.
     A link's `owner` is the field that holds its text.
     """
@@ -54,6 +55,7 @@ class Field:
     hint: str = ""
     context: str = ""
     role: str = ""
+    heading: bool = False
     owner: "Field | None" = None
 
     def transducer(self, name: str) -> Transducer:
@@ -69,9 +71,13 @@ class Field:
             ]
         return spans
 
-    def links(self) -> "Field":
-        """The addresses of the links inside this field."""
-        cut = Cut(attribute(Selector((Step("a"),)), "href"), repeated=True)
+    def links(self, number: int = 0) -> "Field":
+        """The addresses of the links inside this field, or of the one with this number."""
+        link = Selector((Step("a"),))
+        cut = Cut(attribute(link, "href"), repeated=True)
+        if number:
+            before = f"^(?:.*?{start_tag(link)}){{{number}}}<@href>"
+            cut = Cut(Delimiters(before, "<@>"))
         return Field((*self.cuts, cut), Kind.LINK, owner=self)
 
     def images(self) -> "Field":

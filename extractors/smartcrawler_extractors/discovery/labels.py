@@ -25,6 +25,7 @@ from smartcrawler_extractors.transducer import Delimiters
 _MAX_LABELS = 80
 _LABEL = re.compile(r"[^\W\d_][^:：,;|<>]{0,39}")
 _MAX_LABEL_WORDS = 5
+_MAX_LABELLED_LINE = 60
 _COLON = re.compile(r"[:：](?=\s|$)|：")
 _SEPARATOR = re.compile(r"[,;|·•]|\s[-–—/]\s|\((?![^()]*\))|(?<=\w{4})\.\s")
 # "Filed 05/27/2016, No. 15-2658": words that introduce a number, more than once in a text.
@@ -86,7 +87,7 @@ def shared_labels(records: Sequence[Block]) -> list[Label]:
             seen
             for seen in found.values()
             if len(seen) >= max(2, len(records) * (0.05 if seen[0].marked else 0.5))
-            or (len(records) == 1 and seen[0].marked)
+            or (len(records) == 1 and (seen[0].marked or seen[0].node.size < _MAX_LABELLED_LINE))
         ]
     )
 
@@ -212,7 +213,9 @@ def _in_a_title(sighting: Sighting, record: Block) -> bool:
     if sighting.label.closers or sighting.label.holder:
         return False
     for node in sighting.node.lineage():
-        if node.is_link or node.name in HEADINGS or node.feature("^") or is_title(node):
+        link = node.is_link and all(child.flows for child in node.children)
+        cell = node is record.parent and node.feature("^")
+        if link or cell or node.name in HEADINGS or is_title(node):
             return True
         if node is record.parent or not (node.flows or node.name == "p"):
             break

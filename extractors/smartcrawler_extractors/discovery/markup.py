@@ -16,6 +16,13 @@ _STATES = frozenset(
 )
 _HIGHLIGHTS = re.compile(r"highl|hilit|^\.hl$|match$|keyword$|found$|search.?(word|term|hit)", re.I)
 _RECORD_WORDS = re.compile(r"result|record|item|hit|entry|card|product|listing|row|post", re.I)
+_ITEM_WORDS = frozenset(
+    {"result", "searchresult", "record", "item", "hit", "entry", "card", "product", "listing"}
+    | {"post", "teaser", "document", "listitem"}
+)
+_ADVERT_WORDS = frozenset({"ad", "ads", "advert", "adverts", "advertisement", "sponsored"})
+_TITLE_WORDS = frozenset({"title", "heading", "headline"})
+_LAYOUT_WORDS = frozenset({"with", "without", "has", "no", "beside"})
 _FURNITURE_TAGS = frozenset({"nav", "header", "footer", "aside", "menu", "dialog"})
 _FURNITURE_WORDS = frozenset(
     {"nav", "navbar", "navigation", "menu", "menubar", "submenu", "megamenu", "dropdown", "tabs"}
@@ -25,11 +32,15 @@ _FURNITURE_WORDS = frozenset(
     | {"related", "share", "social", "cookie", "modal", "carousel", "slider", "calendar", "tips"}
     | {"contentinfo", "complementary", "toolbar", "suggestions", "popular", "help", "tooltip"}
     | {"popup", "popover", "hovercard", "lightbox", "tagcloud", "commercial", "advertisement"}
+    | {"toggle", "sortby", "sorting", "searchform", "alert"}
 )
 _CHANGES = re.compile(
     r"\W*(?:(?:edit|delete|remove|update|modify|copy|add|add to \w+|save|share|print|reply|"
-    r"buy|buy now|compare|report|bookmark)\b\W*)+",
+    r"buy|buy now|compare|report|bookmark)\b(?: (?:this|record|row|item|entry)\b)*\W*)+",
     re.I,
+)
+_CHANGING_ADDRESS = re.compile(
+    r"(?<![a-z])(?:edit|delete|remove|update|destroy|add.?to.?\w+|wishlist|cart)(?![a-z-])", re.I
 )
 _OPENS = re.compile(
     r"\W*(?:(?:view|show|open|see|read|more|full|select|click|here|go|details?|info|record)\b\W*)+",
@@ -63,8 +74,24 @@ def names_a_record(feature: str) -> bool:
     return bool(_RECORD_WORDS.search(feature))
 
 
+def names_an_item(feature: str) -> bool:
+    """`.search-result` does, and `.search-result-title` and `.search-results` do not."""
+    words = words_of(feature)
+    return words[-1] in _ITEM_WORDS or (len(words) > 1 and words[-1] == "row")
+
+
+def holds_a_list(node: Node) -> bool:
+    endings = (words_of(feature)[-1] for feature in lasting_features(node))
+    return any(word.endswith(("results", "list", "hits", "items", "cards")) for word in endings)
+
+
+def speaks_of_results(node: Node) -> bool:
+    return node.name != "body" and any("result" in one.lower() for one in node.features)
+
+
 def is_title(node: Node) -> bool:
-    return any("title" in words_of(feature) for feature in lasting_features(node))
+    words = (word for feature in lasting_features(node) for word in words_of(feature))
+    return not _TITLE_WORDS.isdisjoint(words)
 
 
 def is_highlight(node: Node) -> bool:
@@ -75,15 +102,29 @@ def is_highlight(node: Node) -> bool:
 
 def is_furniture(node: Node) -> bool:
     """Whether it says that it is a menu, a pager, a facet, an advert or the like."""
-    return node.name in _FURNITURE_TAGS or any(
-        feature[0] in ".#@" and not _FURNITURE_WORDS.isdisjoint(words_of(feature))
-        for feature in node.features
-    )
+    if node.name in _FURNITURE_TAGS or "@role=search" in node.features:
+        return True
+    names = [words_of(feature) for feature in node.features if feature[0] in ".#@"]
+    marks = [words for words in names if not _FURNITURE_WORDS.isdisjoint(words)]
+    # In a long name such as `.grid-filter-products`, the word counts less than another class.
+    content = any(not _ITEM_WORDS.isdisjoint(words) for words in names if words not in marks)
+    return any(_LAYOUT_WORDS.isdisjoint(one) and not (content and len(one) > 2) for one in marks)
+
+
+def is_advert(feature: str) -> bool:
+    words = words_of(feature)
+    return feature[0] in ".#" and len(words) <= 2 and not _ADVERT_WORDS.isdisjoint(words)
 
 
 def changes_a_record(link_text: str) -> bool:
     return len(link_text) < 60 and bool(_CHANGES.fullmatch(link_text))
 
 
-def opens_a_record(link_text: str) -> bool:
-    return len(link_text) < 60 and bool(_OPENS.fullmatch(link_text))
+def is_action(link_text: str) -> bool:
+    return changes_a_record(link_text) or (
+        len(link_text) < 60 and bool(_OPENS.fullmatch(link_text))
+    )
+
+
+def is_changing_address(address: str) -> bool:
+    return bool(_CHANGING_ADDRESS.search(address))

@@ -4,6 +4,8 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
+from smartcrawler_extractors.discovery.columns import Column
+from smartcrawler_extractors.discovery.fields import Kind
 from smartcrawler_extractors.discovery.markup import HEADINGS, lasting_features, words_of
 from smartcrawler_extractors.discovery.nodes import Node
 
@@ -24,13 +26,17 @@ _EMPTY_WORDS = frozenset(
     | {"red", "green", "blue", "grey", "gray", "orange", "black", "white", "span", "div", "media"}
     | {"entry", "post", "product", "article", "record", "view", "url", "href", "info", "meta"}
     | {"default", "medium", "regular", "upper", "uppercase", "truncate", "base", "panel", "img"}
+    | {"size", "color", "spacing", "section", "data", "searchresult", "stacked", "align", "label"}
 )
 _FIELD_WORDS = re.compile(
     "title|name|author|date|time|price|descr|summary|snippet|abstract|address|location|phone|mail"
-    "|categor|status|year|publish|company|rating|subject|tags|city|country"
+    "|categor|status|year|publish|company|rating|subject|tags|city|country|excerpt|comment|note"
 )
+_MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*.? "
 _VALUE_KINDS = {
-    "date": re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}\b.{0,15}|.{0,9}\b[A-Z][a-z]+ .{0,6}\d{4}"),
+    "date": re.compile(
+        r"\d{1,4}([-/.])\d\d?\1\d{1,4}\b.{0,15}|.{0,12}\b" + _MONTH + r".{0,6}\d{4}.{0,15}"
+    ),
     "price": re.compile(r"[$€£¥] ?[\d.,]+|[\d.,]+ ?[$€£¥]"),
     "percent": re.compile(r"[\d.,]+ ?%"),
     "size": re.compile(r"[\d.,]+ ?(?:bytes|[kKMG]i?B)"),
@@ -67,6 +73,57 @@ def hint_for(elements: Sequence[Node]) -> str:
     return _TAG_NAMES.get(elements[0].name) or ("" if styled or not names else names[0])
 
 
+def name_columns(columns: Sequence[Column]) -> None:
+    """What names a record is its `title`, unless the page labels it, and its link is `url`."""
+    taken: set[str] = set()
+    texts = [one for one in columns if one.field.kind is Kind.TEXT]
+    for column in texts:
+        if label := snake_case(column.field.label):
+            column.name = _unused(label, taken)
+    title = _title(columns)
+    if title and not title.name:
+        title.name = _unused("name" if title.field.hint == "name" else "title", taken)
+    # The fullest columns choose first, so that they get the names without a number.
+    for column in sorted(texts, key=lambda one: -len(one.values)):
+        column.name = column.name or _unused(_own_name(column, taken), taken)
+    names = {field: column.name for column in texts for field in column.fields}
+    names |= dict.fromkeys(title.fields if title else (), "")
+    addresses = [one for one in columns if not one.name]
+    for column in sorted(addresses, key=lambda one: one.field.owner not in names):
+        kind = "url" if column.field.kind is Kind.LINK else "image"
+        owner = names.get(column.field.owner, "") if column.field.owner else ""
+        column.name = _unused(f"{owner}_{kind}" if owner else kind, taken)
+
+
+def _title(columns: Sequence[Column]) -> Column | None:
+    texts = [one for one in columns if one.field.kind is Kind.TEXT]
+    if labelled := next((one for one in texts if one.name == "title"), None):
+        return labelled
+    owners = {one.field.owner for one in columns if one.field.kind is Kind.LINK}
+    fullest = max((len(one.values) for one in texts), default=0)
+
+    def merit(column: Column) -> int:
+        linked = not owners.isdisjoint(column.fields)
+        hint = column.field.hint
+        other = bool(_FIELD_WORDS.search(hint)) and not re.search("title|^name$", hint)
+        words = name_from_values(column.texts) in ("text", "description")
+        if column.name or len(column.values) * 2 <= fullest or not (words or column.field.heading):
+            return 0
+        return 3 * column.field.heading + 2 * linked + (hint in ("title", "name")) - 2 * other
+
+    best = max(texts, key=merit, default=None)
+    return best if best and merit(best) > 0 else None
+
+
+def _own_name(column: Column, taken: set[str]) -> str:
+    hint, context = column.field.hint, column.field.context
+    name = name_from_values(column.texts)
+    if hint and hint != "title" and (name in ("text", "number") or _FIELD_WORDS.search(hint)):
+        return hint
+    plain = name == "text" or (name == "description" and _FIELD_WORDS.search(context))
+    return context if plain and context and context not in {*taken, "title"} else name
+
+
 def name_from_values(values: Sequence[str]) -> str:
     for name, pattern in _VALUE_KINDS.items():
         if sum(bool(pattern.fullmatch(value)) for value in values) > 0.8 * len(values):
@@ -74,7 +131,7 @@ def name_from_values(values: Sequence[str]) -> str:
     return "description" if sum(map(len, values)) > 60 * len(values) else "text"
 
 
-def unused(name: str, taken: set[str]) -> str:
+def _unused(name: str, taken: set[str]) -> str:
     """Claim the name, or the name with the first free number."""
     free, number = name, 1
     while free in taken:

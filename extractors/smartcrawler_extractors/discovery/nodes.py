@@ -1,5 +1,6 @@
 """A page's visible content as one tree of elements and texts, and the stretches of it."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
@@ -10,6 +11,9 @@ from smartcrawler_extractors.tree import Element, Tree
 TEXT = "#text"
 CONTROLS = frozenset({"button", "input", "select", "textarea"})
 _NOT_CONTENT = CONTROLS | {"head", "datalist"}
+_HIDDEN = re.compile(
+    r' hidden=| style="[^"]*display: ?none| class="(?:[^"]* )?(?:hidden|hide|d-none)[ "]', re.I
+)
 _Item = TypeVar("_Item")
 
 
@@ -29,6 +33,7 @@ class Node:
     words: str = ""
     size: int = 0
     index: int = 0
+    hidden: bool = False
 
     @property
     def flows(self) -> bool:
@@ -46,6 +51,10 @@ class Node:
     @property
     def elements(self) -> list["Node"]:
         return [child for child in self.children if child.name != TEXT]
+
+    @property
+    def page(self) -> "Node":
+        return [*self.lineage()][-1]
 
     def feature(self, mark: str) -> str:
         """Its place (`:`) or header (`^`), as the tape writes it, or nothing."""
@@ -105,7 +114,7 @@ def read_page(html: str) -> Node:
     tape = Tape(html)
     tree = Tree(tape)
     nodes: dict[Element, Node] = {}
-    for element in tree.elements:
+    for element, source in zip(tree.elements, tape.sources, strict=True):
         parent = nodes.get(element.parent) if element.parent else None
         if element.parent and (parent is None or parent.name in _NOT_CONTENT):
             continue
@@ -113,7 +122,7 @@ def read_page(html: str) -> Node:
         nodes[element] = node = Node(
             name, tape, element.outer, element.inner, parent, element.depth, features
         )
-        node.attributes = element.attributes
+        node.attributes, node.hidden = element.attributes, bool(_HIDDEN.search(source))
         if parent:
             parent.children.append(node)
     for span, element in tree.texts:

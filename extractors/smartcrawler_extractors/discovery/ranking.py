@@ -5,7 +5,7 @@ page's furniture, and are not on the site's other pages.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import islice
 from math import sqrt
@@ -20,9 +20,11 @@ from smartcrawler_extractors.discovery.markup import (
     is_title,
     lasting_features,
     names_a_record,
+    speaks_of_results,
 )
 from smartcrawler_extractors.discovery.nodes import CONTROLS, TEXT, Block, Node, spread
 from smartcrawler_extractors.discovery.regions import Region
+from smartcrawler_extractors.discovery.template import Template
 
 SAMPLE = 80
 _SCORED_RECORDS = 24
@@ -33,24 +35,6 @@ _IN_LINK = "(link)"
 _IN_HEADING = "(heading)"
 
 Shape = dict[str, list[str]]
-
-
-class Template:
-    """The texts that a site shows whatever was asked for."""
-
-    def __init__(self, pages: Sequence[Node], without: Sequence[Node]) -> None:
-        self.pages = len(pages)
-        distinct = {frozenset(_texts(page.walk())) for page in pages}
-        self._texts = {text for page in without for text in _texts(page.walk())}
-        if len(distinct) > 1:
-            self._texts |= frozenset.intersection(*distinct)
-
-    def novelty(self, records: Sequence[Block]) -> float:
-        """The share of the records that hold some text from outside the template."""
-        return fmean(
-            not self._texts.issuperset(text for text in _texts(one.walk()) if not _is_count(text))
-            for one in spread(records, _SCORED_RECORDS)
-        )
 
 
 @dataclass
@@ -67,7 +51,11 @@ class Verdict:
 
 def best_regions(regions: Iterable[Region], template: Template) -> list[Verdict]:
     """The regions that could be results, the likeliest first."""
-    promising = sorted(regions, key=_promise, reverse=True)[:_SCORED_REGIONS]
+    # Many selectors lead to the same records. The preferred one speaks for them all.
+    distinct: dict[object, Region] = {}
+    for region in sorted(regions, key=lambda region: -region.preference):
+        distinct.setdefault(tuple((one.parent.tape, one.span) for one in region.records), region)
+    promising = sorted(distinct.values(), key=_promise, reverse=True)[:_SCORED_REGIONS]
     verdicts = (_judge(region, template) for region in promising)
     return sorted((one for one in verdicts if one.score), key=lambda one: -one.score)
 
@@ -79,19 +67,15 @@ def weight(count: float, lengths: Iterable[float]) -> float:
 
 def surroundings(node: Node) -> float:
     """Below 1 in the page's furniture, above 1 where the markup speaks of results."""
-    page = [*node.lineage()][-1].size
+    page = node.page.size
     factor = 1.0
     for one in node.lineage():
         # Themes put classes such as `with-sidebar` on elements that wrap the whole page.
         if is_furniture(one) and (one.size < 0.6 * page or one.name == "nav"):
             return 0.1
-        if one.name == "main" or _speaks_of_results(one):
+        if one.name == "main" or speaks_of_results(one):
             factor = 1.5
     return factor
-
-
-def _speaks_of_results(node: Node) -> bool:
-    return node.name != "body" and any("result" in one.lower() for one in node.features)
 
 
 def shape(record: Block) -> Shape:
@@ -188,9 +172,23 @@ def _judge(region: Region, template: Template) -> Verdict:
         score *= 0.2
     if any(_IN_LINK in place and _IN_HEADING in place for place in lengths):
         score *= 1.5
+    # A page may say "no results" of just one of its lists.
+    ample = count >= 5 and len(lengths) > 1 and setting > 1
+    if not ample and template.denies(region.records):
+        score = 0
+    if (region.path.counted and len(records) < min(3, len(sample))) or _are_sections(sample):
+        score = 0
     if not _plausible(records, lengths, count, setting, novelty):
         score = 0
     return Verdict(region, score, core)
+
+
+def _are_sections(records: list[Block]) -> bool:
+    """The parts of a page go by names of their own, and records by one that they share."""
+    names = [set(lasting_features(record.parent)) for record in records]
+    own = {frozenset(one) for one in names if one}
+    few = len(records) < 8 * len({record.parent.tape for record in records})
+    return few and len(own) > 1 and not set.intersection(*map(set, own))
 
 
 def _varying(shapes: list[Shape], core: frozenset[str]) -> dict[str, float]:
@@ -211,22 +209,37 @@ def _plausible(
     """Menus, facets, forms, prose and label-and-value tables repeat too."""
     first = records[0].parent
     linked = [place for place in lengths if _IN_LINK in place]
-    announced = any(map(_speaks_of_results, first.lineage())) or any(
+    announced = any(map(speaks_of_results, first.lineage())) or any(
         map(names_a_record, first.features)
     )
     worded = [length for length in lengths.values() if length > 4]
-    if setting < 0.5 or not worded or _share(records, _is_form_row) > 0.5:
+    if setting < 0.5:
+        # Furniture is told by its names alone, and those can mislead.
+        page = first.page.size
+        bulk = count * fmean(one.size for one in records) > 0.25 * page
+        return bulk and count >= 8 and len(worded) > 2 and bool(linked) and novelty > 0.7
+    if not worded or _share(records, _is_form_row) > 0.5:
+        return False
+    if _share(records, _is_labelled_value) > 0.6:
         return False
     if novelty < 0.3:
         return len(worded) > 1 and count >= 5 and (bool(linked) or len(lengths) > 2)
     if count < 3 and not announced and (first.flows or len(worded) < 2):
         return False
     if len(lengths) == 1 or (len(worded) == 1 and linked):
-        return (announced and worded[0] > 8) or (bool(linked) and count >= 3 and worded[0] > 14)
-    if _share(records, _is_labelled_value) > 0.6:
+        if not linked:
+            return announced and count >= 3 and first.name in ("li", "tr")
+        return announced or (count >= 3 and worded[0] > 14 and not _is_above_the_title(first))
+    if count <= 20 and not linked and _share(records, _is_a_short_definition) > 0.6:
         return False
     parts = len({place.rpartition(":")[0] for place in lengths})
     return bool(linked) or announced or (count >= 3 and (parts > 1 or len(lengths) > 2))
+
+
+def _is_above_the_title(node: Node) -> bool:
+    page = node.page
+    title = next((one for one in page.walk() if one.name == "h1"), None)
+    return title is not None and node.outer.end <= title.outer.start
 
 
 def _share(records: list[Block], test: Callable[[Block], bool]) -> float:
@@ -245,6 +258,11 @@ def _is_labelled_value(record: Block) -> bool:
     return (heading or (colon and not any(map(str.isdigit, texts[0].words)))) and len(texts) <= 4
 
 
+def _is_a_short_definition(record: Block) -> bool:
+    names = [node.name for node in record.nodes if node.size]
+    return names == ["dt", "dd"] and record.size < 60
+
+
 def _fits(record: Shape, core: frozenset[str]) -> bool:
     return len(core & record.keys()) * 2 > len(core)
 
@@ -255,12 +273,3 @@ def _promise(region: Region) -> float:
     return weight(len(region.records), [fmean(one.size for one in sample)]) * (
         1 + min(3.0, fmean(one.size for one in sample) / 60)
     )
-
-
-def _texts(nodes: Iterable[Node]) -> Iterable[str]:
-    return (node.words.strip() for node in nodes if node.name == TEXT and node.size)
-
-
-def _is_count(text: str) -> bool:
-    """A facet keeps its words from query to query, and changes its numbers."""
-    return len(text) < 9 and text[0] in "([" and text.strip("()[] ,.").replace(",", "").isdigit()

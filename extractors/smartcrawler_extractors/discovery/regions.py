@@ -10,8 +10,10 @@ from smartcrawler_extractors.discovery.fields import Cut, Path
 from smartcrawler_extractors.discovery.markup import (
     EMPHASIS,
     HEADINGS,
+    holds_a_list,
     lasting_features,
     names_a_record,
+    names_an_item,
 )
 from smartcrawler_extractors.discovery.nodes import TEXT, Block, Node
 from smartcrawler_extractors.patterns import OWN_END, Selector, content, siblings, start_tag
@@ -19,8 +21,9 @@ from smartcrawler_extractors.tape import ANCESTORS
 from smartcrawler_extractors.transducer import Delimiters
 from smartcrawler_extractors.tree import Step
 
-_NEVER_RECORDS = EMPHASIS | {TEXT, "html", "body", "thead", "tfoot", "th", "label", "pre"}
+_NEVER_RECORDS = EMPHASIS | {TEXT, "html", "body", "thead", "tfoot", "th", "dd", "label", "pre"}
 _RUN_STARTERS = HEADINGS | {"dt", "a", "b", "strong", "img"}
+_OPENERS = HEADINGS | {"dt"}
 _MAX_FEATURES = 4
 _MAX_RUN = 40
 
@@ -62,6 +65,39 @@ def candidate_regions(pages: Sequence[Node]) -> Iterator[Region]:
     for site, nodes in parents.items():
         yield from _started_runs(site, nodes)
         yield from _separated_runs(site, nodes)
+
+
+def sparse_regions(pages: Sequence[Node]) -> Iterator[Region]:
+    """Markup that is made for the items of a list, where a page has no more than two."""
+    found: dict[tuple[Step, _Site], list[Node]] = defaultdict(list)
+    for node in (node for page in pages for node in page.walk()):
+        if node.size and node.parent and node.name != TEXT and (step := _item_step(node)):
+            found[step, site_of(node.parent, own=True)].append(node)
+    for (step, site), nodes in found.items():
+        if max(Counter(node.tape for node in nodes).values()) > 2:
+            continue
+        selector = Selector((step, *site.steps), depth=site.depth + 1)
+        if step.name in _OPENERS:
+            parents = dict.fromkeys(node.parent for node in nodes if node.parent)
+            records = [run for parent in parents for run in _runs_from(step, parent)]
+            path = Path(site.steps[:1], site.depth, counted=True)
+            yield Region(records, (Cut(siblings(selector), repeated=True),), path)
+        else:
+            yield _elements(nodes, selector, 1.0)
+
+
+def _item_step(node: Node) -> Step | None:
+    if node.name in _NEVER_RECORDS:
+        return None
+    if features := [one for one in lasting_features(node) if one[0] != "#" and names_an_item(one)]:
+        return Step(node.name, (min(features, key=len),))
+    listed = node.parent is not None and holds_a_list(node.parent) and not holds_a_list(node)
+    if node.name in ("li", "article", "tr", "dt") or (
+        listed and node.name in ("div", "p", "a", "table", "dl")
+    ):
+        return Step(node.name)
+    linked = node.name in HEADINGS and any(one.is_link for one in node.walk())
+    return Step(node.name) if listed and linked else None
 
 
 def site_of(node: Node, *, own: bool = False) -> _Site:
@@ -133,6 +169,8 @@ def _outermost(nodes: list[Node]) -> list[Node]:
 def _elements(nodes: list[Node], selector: Selector, preference: float) -> Region:
     cut = Cut(content(selector), repeated=True)
     path = Path(selector.steps[:1], selector.depth)
+    if nodes[0].flows and all(child.flows for child in nodes[0].children):
+        preference *= 0.6  # More likely one part of a record than all of it.
     return Region([Block.inside(node) for node in nodes], (cut,), path, preference)
 
 

@@ -53,7 +53,7 @@ def stands_apart(group: Group, blocks: int) -> bool:
     if any(not one.flows for member in members for one in member.walk()):
         return True
     if any(one.is_link or one.name == "img" for member in members for one in member.walk()):
-        regular = regular and (len(members) > 1 or not any(touching))
+        regular = regular and (len(members) > 1 or not _follows_words(members[0]))
         return regular or sum(touching) < 0.5 * len(members) or (blocks > 1 and _edge(members))
     # A highlighted query word is the same word all over its page.
     pages = len({id(one.tape) for one in members})
@@ -62,7 +62,7 @@ def stands_apart(group: Group, blocks: int) -> bool:
     if group.step.name in EMPHASIS and not group.step.features:
         alone = all(_alone_on_its_line(one) for one in members)
         return regular and varies and not alone and (_edge(members) or not any(touching))
-    if sum(map(bool, touching)) < 0.5 * len(members):
+    if sum(map(bool, touching)) < 0.5 * len(members) or (regular and group.step.features):
         return True
     return (varies and (regular or _edge(members))) or (regular and _edge(members, (1,)))
 
@@ -175,6 +175,12 @@ def _is_a_list(step: Step, rows: list[list[Node]], counts: Counter[int]) -> bool
 def _touches_words(node: Node, direction: int) -> bool:
     other = node.beside(direction)
     return other is not None and other.name == TEXT and any(map(str.isalnum, other.words))
+
+
+def _follows_words(node: Node) -> bool:
+    """A rank, as in `1. Title`, does not count."""
+    other = node.beside(-1)
+    return other is not None and other.name == TEXT and any(map(str.isalpha, other.words))
 
 
 def _at_edge(node: Node, direction: int) -> bool:
