@@ -2,11 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from smartcrawler.page.form import TICKED_KINDS, Control, Panel
 from smartcrawler.page.form_words import (
+    KINDS_OF_RECORD,
     LOOKING_UP,
     QUERY_FIELD,
     RANGE,
@@ -34,6 +35,7 @@ _PRESENTATION = re.compile(
 )
 _PERSONAL_KINDS = frozenset({"password", "email", "tel", "textarea", "file"})
 _PERSONAL = re.compile(r"mail|phone|passw|\b(your|user|login|qty|quantity|coupon|promo|message)")
+_BY_SETTING = re.compile(r"^(name|label|letters|method|shape|button):(?!\(a )")
 
 
 def role_of(field: Control) -> str:
@@ -50,10 +52,25 @@ def role_of(field: Control) -> str:
 
 def features(panel: Panel) -> set[str]:
     """Each reads `part:value`, so that the strongest can be shown as reasons."""
-    found = {*_structure(panel), *_signs_of_a_lookup(panel)}
+    found = set(_structure(panel))
     for part, words in _parts(panel):
         found.update(_word_features(part, words))
-    return found
+    if not _is_personal(panel):
+        return found.union(_signs_of_a_lookup(panel))
+    # "Last name", "POST" and "Submit" are mostly seen on sign-ups. Weighed apart there, they do
+    # not count against a lookup, which asks for the same names but for no way to answer.
+    return {_BY_SETTING.sub(r"\1 in a personal form:", feature) for feature in found}
+
+
+def _is_personal(panel: Panel) -> bool:
+    fields = panel.controls[:_MAX_FIELDS]
+    if SEARCHING.fullmatch(face_words(panel)):  # a directory of people has their addresses
+        return any(field.kind == "password" for field in fields)
+    return any(f.kind in _PERSONAL_KINDS for f in fields) or bool(_PERSONAL.search(_asked(fields)))
+
+
+def _asked(fields: Iterable[Control]) -> str:
+    return " , ".join(words_of(f"{own_name(f.name)} {f.label[:60]}") for f in fields)
 
 
 def _structure(panel: Panel) -> Iterator[str]:
@@ -82,11 +99,8 @@ def _structure(panel: Panel) -> Iterator[str]:
 
 
 def _signs_of_a_lookup(panel: Panel) -> Iterator[str]:
-    """A lookup asks for the same names as a sign-up, but for no way to answer."""
     fields = [field for field in panel.controls[:_MAX_FIELDS] if role_of(field) == "records"]
-    asked = " , ".join(words_of(f"{own_name(f.name)} {f.label[:60]}") for f in fields)
-    if any(field.kind in _PERSONAL_KINDS for field in fields) or _PERSONAL.search(asked):
-        return
+    asked = _asked(fields)
     criteria = len({field.name for field in fields if field.kind not in TICKED_KINDS})
     has_number = RECORD_NUMBER.search(asked)
     if has_number:
@@ -95,8 +109,11 @@ def _signs_of_a_lookup(panel: Panel) -> Iterator[str]:
         yield "label:(a range)"
     if criteria > 1 or has_number:
         yield "shape:criteria, and no way to answer"
+        if KINDS_OF_RECORD.search(words_of(panel.heading)):
+            yield "heading:(a kind of record)"
         # A box in a site's template stands under any title, but a longer form is its page's point.
         called = words_of(f"{panel.heading} {panel.form.page_title} {target_words(panel)}")
+        called += f" {face_words(panel)}"
         if SEARCHING.search(called) or LOOKING_UP.search(called):
             yield from ("heading:(a word for searching)", "form:(a word for searching)")
 

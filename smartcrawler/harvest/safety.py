@@ -11,6 +11,7 @@ from collections.abc import Iterable, Iterator
 from smartcrawler.harvest import safety_words as vocabulary
 from smartcrawler.page.form import TICKED_KINDS, Control, Panel
 from smartcrawler.page.form_words import (
+    KINDS_OF_RECORD,
     LOOKING_UP,
     QUERY_FIELD,
     RANGE,
@@ -235,15 +236,38 @@ def _unsafe_fields(panel: Panel) -> Iterator[str]:
 
 
 def _hints_at_search(panel: Panel) -> bool:
+    """For a post whose button says nothing. Its heading outweighs its page and its fields."""
+    heading = words_of(panel.heading)
+    if SEARCHING.search(heading) or KINDS_OF_RECORD.search(heading):
+        return True
+    # An application asks for a case number too, but is seldom named in the plural.
+    names_a_list = not heading or bool(vocabulary.PLURAL.search(heading))
+    if not names_a_list and _names_an_act(heading):
+        return False
+    target = words_of(path_of(panel.action).rstrip("/").rpartition("/")[2]) if panel.action else ""
+    called = f"{heading} , {target} , {face_words(panel)} , {words_of(panel.form.page_title)}"
+    if any(hint.search(called) for hint in (SEARCHING, LOOKING_UP, vocabulary.LOOKUP_HINT)):
+        return True
     if all(field.options and vocabulary.FACET.search(_named(field)) for field in panel.controls):
+        return True
+    typed = _typed(panel)
+    # Among several boxes, one named "s" may as well be a surname.
+    if any(_is_search_box(box) for box in typed if len(typed) < 3 or len(box.name) > 1):
+        return True
+    if any(map(offers_any, panel.controls)):
         return True
     names = " ".join(f"{own_name(field.name)} {field.label}" for field in panel.controls[:30])
     paths = f"{path_of(panel.action) if panel.action else ''} {path_of(panel.form.page_url)}"
-    said = words_of(f"{panel.form.page_title} {panel.heading} {panel.text} {names} {paths}")
-    hints = (SEARCHING, LOOKING_UP, RECORD_NUMBER, RANGE, vocabulary.LOOKUP_HINT)
-    return any(hint.search(f"{said} {face_words(panel)}") for hint in hints) or any(
-        _is_search_box(field) or offers_any(field) for field in panel.controls
+    around = words_of(f"{panel.text} {paths} {names}")
+    weak_hints = (LOOKING_UP, RECORD_NUMBER, RANGE, vocabulary.LOOKUP_HINT)
+    return bool(SEARCHING.search(around)) or (
+        names_a_list and any(hint.search(around) for hint in weak_hints)
     )
+
+
+def _names_an_act(heading: str) -> bool:
+    verbs = (vocabulary.CHANGES, vocabulary.MAY_CHANGE, vocabulary.ACT_IN_A_HEADING)
+    return any(pattern.search(heading) for pattern in verbs)
 
 
 def unsafe_link(url: str, anchor: str) -> bool:

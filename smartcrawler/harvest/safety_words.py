@@ -24,7 +24,8 @@ DESTROYING_FRAGMENTS = "削除 ログアウト 退会 删除 刪除 注销 退�
 CHANGES = _any_of(
     DESTROYING
     + """
-    save (?:store|submit|apply)_changes create insert rename replace overwrite upload import install uninstall
+    save (?:store|submit|apply)_changes
+    create insert rename replace overwrite upload import install uninstall
     restore reindex rebuild vacuum execute publish approve reject subscribe enrol enroll
     log_in log_on sign_in sign_on sign_up buy purchase pay donate check_out add_to notify
     alert_me email_me send_me call_me remind reset_password
@@ -77,7 +78,8 @@ WRITING_PURPOSE = _any_of(
     log_in log_on sign_in sign_on sign_up register registration subscribe subscription
     contact_us contact contacto contato kontakt feedback comment comments reply post posting
     guest_book cart basket check_out order payment donate vote poll survey rating enquiry
-    forgot forgotten lost recover recovery reset password passwd account profile opt_in opt_out
+    forgot forgotten lost recover recovery reset password passwd account (?:my|edit|user)_profile
+    ^profile opt_in opt_out
     add new create insert edit save update rename alter empty upload import export dump backup
     appeal claim rsvp petition enrol enroll renew renewal
     settings preferences prefs config options install confirm send mail mailto invite
@@ -100,12 +102,16 @@ WRITING_HEADING = _any_of(
     ^(?:submit|post|leave|write|send|request|apply|sign|join|register$|register_(?:for|to|your|now))
     ^(?:report_an?|book_an?|file_an?|pay|renew|cancel|order_an?|reserve) settings preferences
     contact_us are_you_sure einstellungen paramètres configuración impostazioni настройки
-    ^(?:appeal|contest|dispute|claim|stop|start|schedule|enrol|enroll|ask|tell|make|get_an?)
-    (?:application|request|enrol?lment|renewal|sign_up|sign_in|reporting|rsvp)$
+    ^(?:appeal|contest|dispute|claim|stop|start|schedule|enrol|enroll|ask|tell|make|win|get_an?)
+    (?:application|request|enrol?lment|renewal|sign_up|sign_in|reporting|rsvp|reminders)$
     (?:application|request|registration|claim|report|order|entry|complaint)_form
     antrag anmeldung solicitud demande inscription inscrição заявка
     """
 )
+
+ACT_IN_A_HEADING = _any_of("your my suggest correction check_in transfer permission nominate")
+
+PLURAL = re.compile(r"[^siu]s$")
 
 ACCOUNT_OR_MAILING = _any_of(
     """
@@ -142,7 +148,8 @@ MESSAGE_FIELD = _any_of(
 DECLARATION_FIELD = _any_of(
     """
     signature i_(?:certify|declare|attest|swear) ssn social_security reason mailing_address
-    preferred_(?:date|time) ^your unterschrift
+    preferred_(?:date|time) ^your ^(?:new|correct)_(?:last|first|name|address|date|owner|year)
+    unterschrift
     """
 )
 
@@ -152,7 +159,11 @@ PURCHASE_FIELD = _any_of(
 )
 
 PERSONAL_FIELD = _any_of(
-    "phone telephone mobile tel telefon* téléphone teléfono телефон user_name user_id login", "電話"
+    """
+    phone telephone mobile cell_(?:number|no|phone) tel telefon* téléphone teléfono телефон
+    user_name user_id login
+    """,
+    "電話",
 )
 
 CHECKOUT_FIELD = _any_of("billing shipping ship_to bill_to check_out")
@@ -164,7 +175,7 @@ FACET = _any_of("county district borough parish township ward year month session
 """What a list is divided by. A form of such menus alone picks a part of one."""
 
 LOOKUP_HINT = _any_of(
-    """
+    r"""
     (?<!mailing\s)(?<!waiting\s)(?<!wish\s)list
     results sort order_by keywords? near_(?:you|me) status information history listings?
     """

@@ -19,8 +19,8 @@ _ANY = re.compile(
 # The patterns below match the output of `words_of`.
 
 SEARCHING = re.compile(
-    r"(?<!\bre)search|srch|\b(find(?! out)|finder|look ?up|filters?|filtr\w+|filtern|browse"
-    r"|locate)\b|(?<!\bbe)(?<!\bver)such(e|en)\b|\bsuch(begriff|wort|feld)|\bfinden|cherche"
+    r"(?<!\bre)search|srch|\b(find(?! out)|finder|look ?(it )?up|filters?|filtr\w+|filtern"
+    r"|browse|locate)\b|(?<!\bbe)(?<!\bver)such(e|en)\b|\bsuch(begriff|wort|feld)|\bfinden|cherche"
     r"|\btrouver|\bb[uú]s(ca|que)|pesquis|procurar|\bconsultar|\b(ri)?cerca(r|\b)|\btrova\b"
     r"|\bzoek|szuk|hled"
     r"|hľad|\bs[öø]k|\bsøg|\b(hae|haku|etsi|ara|arama|sorgula)\b|\bkeres|\bc[aă]ut[aă]|\bcari\b|tìm"
@@ -39,14 +39,23 @@ QUERY_FIELD = re.compile(r"^(q|s|k|kw|qs|qt|wd)$|query|key ?words?|\bterms?$")
 
 LOOKING_UP = re.compile(
     r"\b(query|inquiry|locator|verify|verification|directory|index|rosters?|catalog\w*|database"
-    r"|archives?|records|registry|auskunft|abfrage|verzeichnis|annuaire|consulta|реестр)\b"
+    r"|archives?|records|regist(ry|res?)|auskunft|abfrage|verzeichnis|annuaire|consulta"
+    r"|реестр|check (the )?status)\b"
 )
 """What a search over records is called when it is not called a search."""
+
+KINDS_OF_RECORD = re.compile(
+    r"\b(licen[cs]e?es|permits|cases|dockets|opinions|judgments|warrants|arrests|inmates|offenders"
+    r"|parcels|properties|deeds|liens|filings|inspections|violations|complaints|obituaries|burials"
+    r"|facilities|providers|businesses|companies|contracts|grants|vessels|products|schools|homes)$"
+)
+"""At the end of a heading, the name of a list: "Active Warrants"."""
 
 RECORD_NUMBER = re.compile(
     r"\b(licen[cs]e|lic|case|permit|parcel|docket|bar|file|filing|serial|cert\w*|registration"
     r"|booking|inmate|offender|instrument|bill|citation|facility|report|document|record|patent)"
-    r" ?(number|num|nbr|no|id)\b|\b(isbn|issn|vin|apn|aktenzeichen)\b"
+    r" ?(number|num|nbr|no|id)\b|\b(isbn|issn|vin|apn|aktenzeichen|call ?sign)\b"
+    r"|\bblock\b.{0,20}\blot\b|\breferencia catastral"
 )
 
 RANGE = re.compile(
