@@ -1,8 +1,7 @@
 """Pages a second, parsing included: python -m benchmarks.extraction_speed ../shared
 
-We and scrapely learn from each site's first page and extract from the rest, in turns.
-scrapely learns one record a page, so it is given the first. docs/extraction.md says how to
-build it.
+We and scrapely learn from the same rows of each site's first page, and extract from the other
+pages in turns. docs/extraction.md says how to build scrapely.
 """
 
 import argparse
@@ -15,34 +14,24 @@ from pathlib import Path
 
 from scrapely import Scraper
 from scrapely.htmlpage import HtmlPage
-from scrapely.template import AnnotationError
+from scrapely.template import AnnotationError, TemplateMaker, best_match
 
 from benchmarks.extraction import Row, read_sites
 from smartcrawler_extractors import learn
 
-Extract = Callable[[str], object]
+Extract = Callable[[str], list[Row] | None]
 
 
-def train_ours(page: Row) -> Extract:
-    return partial(learn([(page["html"], page["records"])]).extract, url=page["url"])
-
-
-def train_scrapely(page: Row) -> Extract | None:
-    """With the fields that it can find: it refuses a whole example for the sake of one."""
-
-    def trained(fields: dict[str, str]) -> Scraper | None:
-        with suppress(AnnotationError):
-            scraper = Scraper()
-            scraper.train_from_htmlpage(HtmlPage(body=page["html"]), fields)
-            return scraper
-        return None
-
-    fields: dict[str, str] = {}
-    scraper = None
-    for name, values in page["records"][0].items():
-        if better := trained(fields | {name: values[0]}):
-            fields[name], scraper = values[0], better
-    return scraper and (lambda html: scraper.scrape_page(HtmlPage(body=html)))
+def train_scrapely(html: str, records: list[Row]) -> Extract:
+    """Value by value, because `Scraper.train` refuses a whole example for the sake of one."""
+    maker = TemplateMaker(HtmlPage(body=html))
+    for record in records:
+        for name, values in record.items():
+            for value in values:
+                with suppress(AnnotationError):
+                    maker.annotate(name, best_match(value))
+    scraper = Scraper([maker.get_template()])
+    return lambda page: scraper.scrape_page(HtmlPage(body=page))
 
 
 def cpu_seconds(extract: Extract, pages: list[Row]) -> float:
@@ -52,26 +41,31 @@ def cpu_seconds(extract: Extract, pages: list[Row]) -> float:
     return time.process_time() - started
 
 
+def count_values(extract: Extract, pages: list[Row]) -> int:
+    records = (record for page in pages for record in extract(page["html"]) or ())
+    return sum(len(values) for record in records for values in record.values())
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shared", type=Path, help="the folder that holds data/")
+    parser.add_argument("--rows", type=int, default=10, help="example rows of each list")
     parser.add_argument("--rounds", type=int, default=3, help="the quickest one counts")
     arguments = parser.parse_args()
     warnings.simplefilter("ignore")
     count, our_total, their_total = 0, 0.0, 0.0
-    print(f"{'ms a page':24} {'ours':>7} {'scrapely':>9}")
+    print(f"{'':20} {'ms a page':>18} {'values found':>18}\n{'':21}{'     ours scrapely ' * 2}")
     for site, (example, *pages) in read_sites(arguments.shared).items():
-        ours, theirs = train_ours(example), train_scrapely(example)
-        if theirs is None:
-            print(f"{site:24} left out: scrapely learns none of its fields")
-            continue
+        records = example["records"][: arguments.rows]
+        ours = partial(learn([(example["html"], records)]).extract, url=example["url"])
+        theirs = train_scrapely(example["html"], records)
+        values = "".join(f"{count_values(one, pages):9}" for one in (ours, theirs))
         rounds = [
             (cpu_seconds(ours, pages), cpu_seconds(theirs, pages)) for _ in range(arguments.rounds)
         ]
         our_time, their_time = map(min, zip(*rounds, strict=True))
-        print(
-            f"{site:24} {1000 * our_time / len(pages):7.1f} {1000 * their_time / len(pages):9.1f}"
-        )
+        each = 1000 / len(pages)
+        print(f"{site:20} {our_time * each:9.1f}{their_time * each:9.1f} {values}", flush=True)
         count += len(pages)
         our_total += our_time
         their_total += their_time

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from smartcrawler_extractors import patterns
-from smartcrawler_extractors.transducer import FINAL, INITIAL, Transducer
+from smartcrawler_extractors.transducer import FINAL, INITIAL, State, Transducer
 
 # Longer patterns come first, because they contain shorter ones.
 _SHORT_NAMES = (
@@ -24,12 +24,19 @@ _SHORT_NAMES = (
 
 def draw(transducers: Iterable[Transducer]) -> str:
     lines = ["(from) --[ value ends ¦ then  ⇒  before ¦ next value starts ]--> (to)"]
+    drawn: set[State] = set()
     for transducer in transducers:
-        lines += ["", *_lines(transducer)]
+        lines += ["", *_lines(transducer, drawn)]
     return "\n".join(lines)
 
 
-def _lines(transducer: Transducer) -> Iterator[str]:
+def _lines(transducer: Transducer, drawn: set[State]) -> Iterator[str]:
+    if transducer.loop == (patterns.EVERYTHING, False) and transducer.states[0].alternatives:
+        state = transducer.states[0]
+        for number, nested in enumerate(state.nested):
+            yield f"{state.label}, {'or failing that' if number else 'first choice'}:"
+            yield from _indented(nested, drawn)
+        return
     labels = [state.label for state in transducer.states]
     names = {INITIAL: "initial", FINAL: "final"}
     for index, label in enumerate(labels):
@@ -40,12 +47,18 @@ def _lines(transducer: Transducer) -> Iterator[str]:
         source, target = names[transition.source], names[transition.target]
         yield f"({source}) --[ {leave}  ⇒  {enter} ]--> ({target})"
     for index, state in enumerate(transducer.states):
-        if state.nested:
-            choice = ", the first of these that finds anything" * state.alternatives
-            yield f"inside ({names[index]}){choice}:"
-        for number, nested in enumerate(state.nested):
-            yield from [""] * bool(number)
-            yield from (f"    {line}".rstrip() for line in _lines(nested))
+        if state.record and state in drawn:
+            yield f"inside ({names[index]}): as above"
+        elif state.nested:
+            drawn.add(state)
+            yield f"inside ({names[index]}){', the first of' * state.alternatives}:"
+            for number, nested in enumerate(state.nested):
+                yield from [""] * bool(number)
+                yield from _indented(nested, drawn)
+
+
+def _indented(transducer: Transducer, drawn: set[State]) -> Iterator[str]:
+    return (f"    {line}".rstrip() for line in _lines(transducer, drawn))
 
 
 def _pair(left: str, right: str) -> str:

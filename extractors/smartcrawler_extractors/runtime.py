@@ -6,6 +6,7 @@ passes it. So each condition crosses the tape about once, however many slots the
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import repeat
 from operator import itemgetter
 from typing import Any, NamedTuple
 
@@ -44,7 +45,7 @@ class _Move(NamedTuple):
 def run(transducer: Transducer, tape: Tape, region: Span) -> Iterator[Slot]:
     """The slots of one region, up to the final state or to where no transition holds."""
     if loop := transducer.loop:
-        return _run_loop(transducer.states[0], *loop, tape, region)
+        return map(Slot, repeat(transducer.states[0]), run_loop(*loop, tape, region))
     return run_any(transducer, tape, region)
 
 
@@ -61,25 +62,22 @@ def find_slots(
 def _collect(
     transducer: Transducer, tape: Tape, region: Span, in_record: bool, found: list[Slot]
 ) -> None:
-    for slot in run(transducer, tape, region):
-        state, before = slot.state, len(found)
+    for state, span in run(transducer, tape, region):
         if not state.nested or (state.record and not in_record):
-            found.append(slot)
+            found.append(Slot(state, span))
             continue
+        before = len(found)
         for nested in state.nested:
-            _collect(nested, tape, slot.span, in_record, found)
+            _collect(nested, tape, span, in_record, found)
             if state.alternatives and len(found) > before:
                 break
 
 
-def _run_loop(
-    state: State, delimiters: Delimiters, repeated: bool, tape: Tape, region: Span
-) -> Iterator[Slot]:
-    """The same as `run_any`, and several times as quick."""
+def run_loop(delimiters: Delimiters, repeated: bool, tape: Tape, region: Span) -> Iterator[Span]:
+    """What `run_any` gives for a transducer with one state, several times as quickly."""
     origin = region.start
     data = tape.data[origin : region.end]
-    before, starts = delimiters.before, delimiters.starts
-    ends, after = delimiters.ends, delimiters.after
+    before, after, starts, ends = delimiters
     start = _search(before, starts, data, 0)[1]
     while start is not None:
         if after == OWN_END and not ends:
@@ -89,7 +87,7 @@ def _run_loop(
             end = _search(*_at_depth(ends, after, tape, origin + start), data, start)[1]
         if end is None:
             return
-        yield Slot(state, Span(origin + start, origin + end))
+        yield Span(origin + start, origin + end)
         following = _search(before, starts, data, end)[1] if repeated else None
         start = None if following == start else following
 

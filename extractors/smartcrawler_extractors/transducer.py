@@ -14,6 +14,7 @@ name the end tag of the slot's own element.
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
+from typing import NamedTuple
 
 INITIAL = -1
 FINAL = -2
@@ -79,8 +80,7 @@ class Transducer:
         return (delimiters, repeated) if same else None
 
 
-@dataclass(frozen=True)
-class Delimiters:
+class Delimiters(NamedTuple):
     """A slot lies between `before` and `after`; it begins with `starts` and ends with `ends`."""
 
     before: str

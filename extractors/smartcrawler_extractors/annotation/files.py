@@ -1,6 +1,7 @@
 """Examples from files: JSON, CSV, a page with inline tags, or a folder of these."""
 
 import json
+import re
 from collections.abc import Callable
 from os import PathLike
 from pathlib import Path
@@ -17,6 +18,7 @@ from smartcrawler_extractors.errors import ExampleError, PageLimitError
 
 MAX_FILE_BYTES = 40_000_000
 _PAGE_SUFFIXES = (".html", ".htm")
+_PAGE_NAME = re.compile(r"^https?://|\.[a-z]\w{1,4}$", re.IGNORECASE)
 _RECORD_SUFFIXES = (".json", ".csv", ".tsv")
 _FORMS: dict[str, Callable[[str, Any, str], Annotation]] = {
     "records": from_values,
@@ -89,9 +91,12 @@ def _by_page(records: list[dict[str, Any]], path: Path) -> list[dict[str, Any]]:
     pages: dict[str | None, list[dict[str, Any]]] = {}
     page = None
     for record in records:
-        if key := next((key for key in record if key.lower() == "page"), None):
-            named = record.pop(key)
-            page = str(named[0] if isinstance(named, list) and named else named)
+        for key, given in list(record.items()):
+            named = str(given[0] if isinstance(given, list) and given else given)
+            # A citation's "page" may be a number to extract.
+            if key.lower() == "page" and _PAGE_NAME.search(named):
+                page = named
+                del record[key]
         pages.setdefault(page, []).append(record)
     if not pages:
         raise ExampleError(f"{path} holds no example records")

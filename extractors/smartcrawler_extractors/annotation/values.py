@@ -27,6 +27,7 @@ Scalar = str | int | float | None
 ExampleRecord = Mapping[str, Scalar | Sequence[Scalar]]
 _Values = dict[str, list[str]]
 _Kind = tuple[str | None, ...]
+_Placed = tuple[tuple[str, str], Place]
 
 MAX_VALUES = 20_000
 _TOLERATED_SHARE_NOT_FOUND = 0.2
@@ -129,11 +130,28 @@ class _Chooser:
         _, chosen = min(clusters, key=lambda cluster: cluster[0])
         self._taken.update(place.span for place in chosen)
         marked: MarkedRecord = {field: [] for field in record}
-        for (field, value), place in zip([rarest, *values], chosen, strict=True):
+        placed = list(zip([rarest, *values], chosen, strict=True))
+        for (field, value), place in self._in_given_order(placed, list(record)):
             marked[field].append(Mark(self._page.tape.text(place.span), place, places(value)))
         for marks in marked.values():
             marks.sort(key=lambda mark: mark.place.span)
         return marked
+
+    def _in_given_order(self, placed: list[_Placed], fields: list[str]) -> list[_Placed]:
+        """Fields with equal values take their places in the order given, if nothing else tells."""
+        by_value: dict[str, list[_Placed]] = {}
+        for entry in sorted(placed, key=lambda entry: fields.index(entry[0][0])):
+            by_value.setdefault(entry[0][1], []).append(entry)
+
+        def cost(entries: list[_Placed]) -> float:
+            return round(sum(self._cost(field, place) for (field, _), place in entries), 6)
+
+        result = []
+        for entries in by_value.values():
+            places = sorted((place for _, place in entries), key=lambda place: place.span)
+            ordered = [(given, place) for (given, _), place in zip(entries, places, strict=True)]
+            result += min(ordered, entries, key=cost)
+        return result
 
     def _cluster(
         self, field: str, anchor: Place, others: list[tuple[str, str]]

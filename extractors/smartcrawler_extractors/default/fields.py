@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 
+from smartcrawler_extractors.annotation.model import overlap
 from smartcrawler_extractors.annotation.search import comparable
 from smartcrawler_extractors.default.proposals import Region, propose
-from smartcrawler_extractors.default.rule import Rule, cheapest_first, first_of
-from smartcrawler_extractors.runtime import find_slots
+from smartcrawler_extractors.default.rule import Rule, Stage, cheapest_first, first_of
 from smartcrawler_extractors.transducer import State, Transducer
 
 # These bound the work, so that learning ends in seconds and gives the same wrapper every time.
@@ -16,6 +16,7 @@ _SAMPLE = 30
 _MAX_RULES_TRIED = 600
 _MAX_ALTERNATIVES = 4
 _FALLBACKS = 2
+_MANY = 8
 _COST_MARGIN = 2.0
 _MAX_FALLBACK_COST = 3.0
 
@@ -27,20 +28,28 @@ class FieldLearner:
     """`others` are the slots of records that were not given as examples."""
 
     def __init__(
-        self, field: str, examples: list[Region], others: list[Region], *, is_link: bool
+        self,
+        field: str,
+        examples: list[Region],
+        others: list[Region],
+        *,
+        is_link: bool,
+        plural: bool,
     ) -> None:
-        self._field, self._is_link = field, is_link
+        self._field, self._is_link, self._plural = field, is_link, plural
         self._examples = examples
         self._others = _spread(others, _SAMPLE)
-        self._transducer = cache(lambda rule: rule.transducer(State(field)))
+        self._follow = cache(Stage.spans)  # Many rules begin with the same stages.
         self._read_one = cache(self._values)
         self._text = cache(lambda tape, span: comparable(tape.text(span)))
         self._wanted = {
             region: Counter(comparable(mark.text) for mark in region.record.get(field, ()))
             for region in examples
         }
+        # Where no record lacks the field, a rule that counts siblings is a fair last resort.
+        self._is_universal = len(examples) >= _MANY and all(self._wanted.values())
 
-    def learn(self, *, plural: bool) -> Transducer | None:
+    def learn(self) -> Transducer | None:
         """Start with the best single rule, and add alternatives for the examples that it misses."""
         rules: _Rules = ()
         for _ in range(_MAX_ALTERNATIVES):
@@ -49,7 +58,7 @@ class FieldLearner:
             if not better or self._errors(better, self._examples) >= self._errors(rules, wrong):
                 break
             rules = better
-        if rules and (plural or self._repeats_elsewhere(rules[0])):
+        if rules and (self._plural or self._repeats_elsewhere(rules[0])):
             repeating = tuple(rule.repeating() for rule in rules)
             if self._errors(repeating, self._examples) <= self._errors(rules, self._examples):
                 rules = repeating
@@ -88,7 +97,8 @@ class FieldLearner:
                 not more
                 and len(chosen) < limit
                 and rule.cost <= _MAX_FALLBACK_COST
-                and rule.anchor not in (None, *(other.anchor for other in chosen))
+                and rule.anchor not in (other.anchor for other in chosen)
+                and (rule.anchor or self._is_universal)
                 and not self._is_ambiguous(rule, seeds)
                 and not self._adds_values(chosen, rule)
             ):
@@ -107,6 +117,8 @@ class FieldLearner:
         if self._others:
             share = sum(bool(self._read((rule,), one)) for one in self._others) / len(self._others)
             doubt += 1.5 * (1 - share) + 2 * (share < 0.1 and len(self._others) > 1)
+            if self._is_ambiguous(rule, self._others):
+                doubt += -1.5 if self._plural else rule.anchor is None
         return doubt
 
     def _is_ambiguous(self, rule: Rule, seeds: list[Region]) -> bool:
@@ -139,9 +151,12 @@ class FieldLearner:
 
     def _values(self, rule: Rule, region: Region) -> Counter[str] | None:
         tape = region.page.tape
-        slots = find_slots([self._transducer(rule)], tape, region.span)
-        texts = (self._text(tape, slot.span) for slot in slots)
-        return Counter(filter(None, texts)) if slots else None
+        spans = [region.span]
+        for stage in rule.stages:
+            spans = [inner for span in spans for inner in self._follow(stage, tape, span)]
+        if window := region.window:
+            spans = [span for span in spans if overlap(span, window)]
+        return Counter(filter(None, (self._text(tape, span) for span in spans))) if spans else None
 
 
 def _spread(regions: Sequence[Region], count: int) -> list[Region]:

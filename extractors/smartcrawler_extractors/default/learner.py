@@ -118,7 +118,7 @@ def _regions(
 def _learn_field(
     name: str, examples: list[Region], peers: list[Region], is_link: bool, plural: bool
 ) -> Transducer:
-    transducer = FieldLearner(name, examples, peers, is_link=is_link).learn(plural=plural)
+    transducer = FieldLearner(name, examples, peers, is_link=is_link, plural=plural).learn()
     if transducer is None:
         raise LearningError(
             f"could not learn the field {name!r}: no condition finds its example values "
@@ -133,7 +133,9 @@ def _learn_heading(name: str, annotations: list[Annotation], is_link: bool) -> T
         marks = {one[name][0].place.span: one[name][0] for one in annotation.records if name in one}
         if marks:
             page = annotation.page
-            regions.append(Region(page, page.whole, {name: [marks[s] for s in sorted(marks)]}))
+            window = hull([place for one in annotation.records for place in places_of(one)])
+            record = {name: [marks[span] for span in sorted(marks)]}
+            regions.append(Region(page, page.whole, record, window))
     return _learn_field(name, regions, [], is_link, plural=True)
 
 

@@ -1,9 +1,17 @@
 """From one example row to the rows like it."""
 
+import re
 from collections.abc import Iterator
 from itertools import takewhile
 
-from smartcrawler_extractors.annotation.model import MarkedRecord, Page, Place, hull, places_of
+from smartcrawler_extractors.annotation.model import (
+    MarkedRecord,
+    Page,
+    Place,
+    hull,
+    overlap,
+    places_of,
+)
 from smartcrawler_extractors.default.labels import label_before
 from smartcrawler_extractors.default.selectors import feature_cost, features, heading_row
 from smartcrawler_extractors.tape import INLINE, Span
@@ -11,6 +19,7 @@ from smartcrawler_extractors.tree import Element
 
 _MAX_SIBLINGS_IN_RECORD = 12
 _LEVELS_TRIED = 6
+_FIXED = re.compile(r"[^\W\d]*[^\w\s]$")
 
 
 class Pattern:
@@ -50,7 +59,12 @@ class Pattern:
         ]
 
     def runs(self) -> list[Span]:
-        """For a record that spans several siblings: where the other records start."""
+        """For a record that spans several siblings: where the other records lie, or start."""
+        if any(place.element is self.core for place in self._places):
+            return self._same_sequences()
+        return self._like_starts() or self._same_sequences()
+
+    def _like_starts(self) -> list[Span]:
         siblings = self.core.children
         parts = [one for one in siblings if any(one.holds(p.span) for p in self._places)]
         if (
@@ -66,6 +80,36 @@ class Pattern:
             return []
         return [element.outer for element in starts]
 
+    def _same_sequences(self) -> list[Span]:
+        """Where the same kinds of tag, and the same fixed words, follow each other again."""
+        page = self._page
+        nodes = [(one.outer, _outline(one)) for one in self.core.children]
+        nodes += [(text.span, ()) for text in page.texts if text.parent is self.core]
+        nodes.sort()
+        kinds = [kind for _, kind in nodes]
+        own = [index for index, (span, _) in enumerate(nodes) if overlap(span, self.span)]
+        if not own or len(own) > 2 * _MAX_SIBLINGS_IN_RECORD:
+            return []
+        wanted, size = kinds[own[0] : own[-1] + 1], len(own)
+        fixed = self._fixed_words(nodes[own[0]][0].start)
+        if not fixed and len(set(wanted)) == 1:
+            return []
+        spans = (
+            Span(nodes[index][0].start, nodes[index + size - 1][0].end)
+            for index in range(len(nodes) - size + 1)
+            if kinds[index : index + size] == wanted
+        )
+        return [span for span in spans if all(word in page.tape.text(span) for word in fixed)]
+
+    def _fixed_words(self, start: int) -> list[str]:
+        """The word that opens the record, and the labels and punctuation ahead of its values."""
+        spans = sorted(place.span for place in self._places)
+        starts = [start, *(span.end for span in spans)]
+        gaps = [self._page.tape.text(Span(a, b.start)) for a, b in zip(starts, spans, strict=False)]
+        marks = (_FIXED.search(gap) for gap in gaps)
+        opening = "".join(takewhile(str.isalpha, gaps[0]))
+        return [word for word in (opening, *(mark[0] for mark in marks if mark)) if word]
+
     def _is_like(self, other: Element, element: Element) -> bool:
         if other is element or other.name != element.name:
             return False
@@ -75,7 +119,9 @@ class Pattern:
         labelled = [(place, self._label(place.span.start, element)) for place in places]
         shared = sum(
             any(
-                label is None or label == self._label(twin.inner.start, other)
+                label is None
+                or label == self._label(twin.inner.start, other)
+                or (not place.whole and label in self._page.tape.text(twin.inner))
                 for twin in self._twins(place, element, other)
             )
             for place, label in labelled
@@ -101,6 +147,10 @@ class Pattern:
             return None
         beside = label.source.parent.parent is within.parent and within.name == "dd"
         return label.text if beside or within.holds(label.source.span) else None
+
+
+def _outline(element: Element) -> tuple[str, ...]:
+    return element.name, *(child.name for child in element.children if child.name not in INLINE)
 
 
 def _is_kin(one: Element, other: Element) -> bool:

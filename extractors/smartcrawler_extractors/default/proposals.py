@@ -20,6 +20,7 @@ from smartcrawler_extractors.patterns import (
     ATTRIBUTES,
     EVERYTHING,
     GAP,
+    LINE_BREAK,
     OWN_END,
     TEXT_START,
     Selector,
@@ -36,15 +37,21 @@ from smartcrawler_extractors.tree import Element, Step
 _PLACES_TRIED = 6
 _HOSTS_TRIED = 4
 _KEPT_PER_STAGE = 12
+_MAX_COUNTED = 20
+_PAST_BULLET = f"^{GAP}(?:[•·▪◦‣●]{GAP})?"
 
 
 @dataclass(frozen=True, eq=False)
 class Region:
-    """The slot of one record, with its example values if it has any."""
+    """The slot of one record, with its example values if it has any.
+
+    If the examples cover only a `window` of it, values found elsewhere are not held against a rule.
+    """
 
     page: Page
     span: Span
     record: MarkedRecord
+    window: Span | None = None
 
 
 def propose(region: Region, field: str, *, is_link: bool) -> list[Rule]:
@@ -55,10 +62,15 @@ def propose(region: Region, field: str, *, is_link: bool) -> list[Rule]:
     places.sort(key=lambda place: (place != marks[0].place, not place.whole))
     proposer = _Proposer(region, field)
     rules: list[Rule] = []
+    claimed = {one[0].place.span for name, one in region.record.items() if name != field}
     for place in places[:_PLACES_TRIED]:
         extra = 1.5 * (place.attribute in LINK_ATTRIBUTES and not is_link)
+        # Two fields that happen to be equal in this row are still in two places.
+        extra += 2.5 * (place.span in claimed and place != marks[0].place)
         found = [rule.dearer(extra) for rule in proposer.for_place(place)]
-        rules += found if len(marks) == 1 else [rule.repeating() for rule in found]
+        rules += (
+            found if len(marks) == 1 and not region.window else [rule.repeating() for rule in found]
+        )
     if len(marks) > 1 and contains(region.span, hull([mark.place for mark in marks])):
         rules += proposer.for_list([mark.place for mark in marks])
     return rules
@@ -106,6 +118,7 @@ class _Proposer:
             ]
             bare = content(Selector((Step(_child_towards(holder, first).name), Step(holder.name))))
             items.append(Rule.of(0.1 + 0.7 * height, bare).repeating())
+            items += [rule.dearer(0.7 * height) for rule in _plain_items(holder, first)]
             outers = self._working(self._content(holder)) + list(self._section(first))
             for outer in outers:
                 yield from (outer.repeating().then(item) for item in items)
@@ -117,14 +130,17 @@ class _Proposer:
                 return
 
     def _inside_text(self, place: Place, *, anywhere_only: bool = False) -> Iterator[Rule]:
-        yield from Trimmer(self._page, place, self._field, self._known).anywhere()
+        yield from self._trimmer(place).anywhere()
         if not anywhere_only:
             yield from self._trimmed(self._content(place.element), place)
 
     def _trimmed(self, hosts: list[Rule], place: Place) -> Iterator[Rule]:
-        trims = list(Trimmer(self._page, place, self._field, self._known).inside_host())
+        trims = list(self._trimmer(place).inside_host())
         for host in self._working(hosts, place.span):
             yield from (host.then(trim) for trim in trims)
+
+    def _trimmer(self, place: Place) -> Trimmer:
+        return Trimmer(self._page, place, self._span, self._field, self._known)
 
     def _working(self, rules: list[Rule], holding: Span | None = None) -> list[Rule]:
         """The cheapest rules that find anything here, or that find a given span."""
@@ -144,7 +160,7 @@ class _Proposer:
             for cost, selector, anchor in selectors(element, self._root, self._field)
         ] + [
             Rule.of(cost, Delimiters(pattern, OWN_END), label)
-            for cost, pattern, label in self._labelled(element)
+            for cost, pattern, label in (*self._labelled(element), *self._counted(element))
         ]
 
     def _attribute(self, element: Element, name: str) -> list[Rule]:
@@ -155,8 +171,10 @@ class _Proposer:
             for cost, selector, anchor in selectors(element, self._root, self._field)
         ] + [
             Rule.of(cost + 0.3, Delimiters(f"{pattern}{ATTRIBUTES}<@{name}>", "<@>"), label)
-            for cost, pattern, label in self._labelled(element)
+            for cost, pattern, label in (*self._labelled(element), *self._counted(element))
         ]
+        last = attribute(Selector((Step(element.name),)), name)
+        rules.append(Rule.of(2.95, last._replace(before=f"^.*{last.before}")))
         # A link is often known by what it says, as "PDF" or "Website" is.
         text = self._page.tape.text(element.inner)
         if text and len(text) < 30 and text not in self._known:
@@ -164,6 +182,15 @@ class _Proposer:
             says = Delimiters(plain.before, plain.after, f"[^<]*<@>{GAP}{literal(text)} ?<")
             rules.append(Rule.of(2.4 - resembles(text, self._field), says, text))
         return rules
+
+    def _counted(self, element: Element) -> Iterator[tuple[float, str, None]]:
+        """In a record of several siblings, count from its start and not from their parent's."""
+        if self._span != self._root.inner and self._span != self._page.whole:
+            tag = start_tag(Selector((Step(element.name),)))
+            data, start = self._page.tape.data, self._span.start
+            number = data.count(f"<{element.name} ".encode(), start, element.outer.end)
+            if 1 < number <= _MAX_COUNTED:
+                yield 3.0, f"^(?:.*?{tag}){{{number}}}", None
 
     def _labelled(self, element: Element) -> Iterator[tuple[float, str, str | None]]:
         """Patterns that run from a label to the end of the element's start tag."""
@@ -209,6 +236,19 @@ class _Proposer:
         cost += 1.2 * bool(re.search(r"\d", label.text)) - 0.7 * resembles(label.text, self._field)
         cost += 3 * any(value in label.text for value in self._known if len(value) > 2)
         yield cost, f"{TEXT_START} ?{_wording(label.text)} ?"
+
+
+def _plain_items(holder: Element, first: Place) -> Iterator[Rule]:
+    """Every list item or paragraph, or every child; whole, or without a note on a second line."""
+    kinds = [(0.25, Step())]
+    for element in takewhile(lambda one: one is not holder, first.element.lineage()):
+        if element.name in ("li", "p", "dd", "tr"):
+            kinds.append((0.05 if element.name == "li" else 0.15, Step(element.name)))
+    for cost, step in kinds:
+        each = Rule.of(cost, content(Selector((step,)))).repeating()
+        yield each.dearer(0.02)
+        yield each.then(Rule.of(0, Delimiters(_PAST_BULLET, "$")))
+        yield each.then(Rule.of(0.4, Delimiters(_PAST_BULLET, f"{LINE_BREAK}|$")))
 
 
 def _child_towards(holder: Element, place: Place) -> Element:

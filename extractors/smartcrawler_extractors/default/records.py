@@ -15,6 +15,7 @@ from smartcrawler_extractors.patterns import (
     GAP,
     Selector,
     content,
+    end_tag,
     literal,
     start_tag,
 )
@@ -117,7 +118,7 @@ def _element_rules(listings: list[Listing]) -> Iterator[Rule]:
                 min(_generalise(list(one.values())), key=lambda c: c[0]) for one in (group, other)
             ]
             either = "|".join(start_tag(selector) for _, selector in pair)
-            delimiters = replace(content(pair[0][1]), before=either)
+            delimiters = content(pair[0][1])._replace(before=either)
             yield Rule.of(pair[0][0] + pair[1][0] + 1, delimiters).repeating()
 
 
@@ -195,6 +196,10 @@ def _leaders(page: Page, parent: Element, record: Span) -> Iterator[tuple[float,
     leading = list(takewhile(lambda element: element is not parent, first.lineage()))
     before = [one for one in parent.children if one.outer.end <= record.start][-2:]
     after = [one for one in parent.children if one.outer.start >= record.end][:2]
+    if first is parent and before:
+        lead = page.tape.text(Span(before[-1].outer.end, record.start))
+        if opening := "".join(takewhile(str.isalpha, lead)):
+            yield 1.2, f"{end_tag(before[-1].name)} ?{literal(opening)}"
     for extra, elements in ((0.0, leading[::-1]), (0.6, before), (0.8, after)):
         for height, element in enumerate(elements):
             choices = sorted(selectors(element, parent, ""), key=lambda choice: choice.cost)

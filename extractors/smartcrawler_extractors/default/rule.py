@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from smartcrawler_extractors.patterns import EVERYTHING
+from smartcrawler_extractors.runtime import run_loop
+from smartcrawler_extractors.tape import Span, Tape
 from smartcrawler_extractors.transducer import (
     Delimiters,
     State,
@@ -16,6 +18,9 @@ from smartcrawler_extractors.transducer import (
 class Stage(NamedTuple):
     delimiters: Delimiters
     repeated: bool = False
+
+    def spans(self, tape: Tape, region: Span) -> list[Span]:
+        return list(run_loop(self.delimiters, self.repeated, tape, region))
 
 
 @dataclass(frozen=True)

@@ -31,6 +31,7 @@ _LINE_BREAK = re.compile(LINE_BREAK.encode())
 _NUMBER = r"\d+(?:[.,]\d+)*"
 _CONTEXT_TOKENS = 4
 _MAX_SHAPE_TOKENS = 9
+_MAX_LINES_COUNTED = 8
 
 
 class _Edge(NamedTuple):
@@ -49,15 +50,20 @@ class _Edge(NamedTuple):
 class Trimmer:
     """`known` holds the record's other values, which are data and so make poor context."""
 
-    def __init__(self, page: Page, place: Place, field: str, known: list[str]) -> None:
+    def __init__(
+        self, page: Page, place: Place, record: Span, field: str, known: list[str]
+    ) -> None:
         self._page, self._place, self._field = page, place, field
         self._known = {word for text in known for word in _TOKEN.findall(text) if len(word) > 2}
         span, element = place.span, place.element
-        self._host = element.attributes[place.attribute] if place.attribute else element.inner
+        host = element.attributes[place.attribute] if place.attribute else element.inner
+        self._host = Span(max(host.start, record.start), min(host.end, record.end))
         breaks = [one.span() for one in _LINE_BREAK.finditer(page.tape.data, *self._host)]
         start = max((end for _, end in breaks if end <= span.start), default=self._host.start)
         end = min((start for start, _ in breaks if start >= span.end), default=self._host.end)
         self._one_line = not any(span.start < start < span.end for start, _ in breaks)
+        edges = pairwise([self._host.start, *(end for _, end in breaks if end <= span.start)])
+        self._lines_above = sum(not page.is_blank(*line) for line in edges)
         self._lead = page.tape.text(Span(start, span.start))
         self._trail = page.tape.text(Span(span.end, end))
         self._shape = _shape(page.tape.text(span))
@@ -95,7 +101,8 @@ class Trimmer:
                 cost -= 0.7 + 0.4 * (count == len(tokens))
             edge = r"\b" if context[0].isascii() and context[0].isalpha() else ""
             pattern = IN_TEXT + edge + _context(context) + skip
-            cost += 0.6 * bool(skip)
+            # The end of the line above is more often data than a label.
+            cost += 0 if not skip else 0.6 if context[-1] in ":：" else 1.4
             is_label = count == len(tokens) and context[-1] in ":："
             yield _Edge(cost, pattern, anchor=anchor if is_label else None, telling=bool(anchor))
             if is_label:
@@ -104,20 +111,30 @@ class Trimmer:
 
     def _starts_by_markup(self) -> Iterator[_Edge]:
         if not self._page.tape.text(Span(self._host.start, self._place.span.start)):
-            yield _Edge(0.1, "^")
+            # A record that starts at a line break starts with the end tag of that break.
+            yield _Edge(0.1, "^(?:</[^>]*>)?")
+            yield _Edge(0.3, f"^{GAP}")
             return
         start = self._place.span.start
-        earlier = [one for one in self._place.element.children if one.outer.end <= start]
+        if not self._lead and self._lines_above <= _MAX_LINES_COUNTED:
+            lines = f"(?:[^< ]{ANY_TEXT}{LINE_BREAK}{GAP}){{{self._lines_above}}}"
+            yield _Edge(1.3 + 0.1 * self._lines_above, f"^{GAP}{lines}")
+        children = self._place.element.children
+        earlier = [one for one in children if self._host.start < one.outer.end <= start]
+        filled = next((one for one in earlier[::-1] if not self._page.is_blank(*one.inner)), None)
+        if filled and filled is not earlier[-1] and self._page.is_blank(filled.outer.end, start):
+            for cost, tag in _tags(filled):
+                yield _Edge(cost + 0.6, f"{tag}.*?{end_tag(filled.name)}{GAP}")
         if earlier and self._page.is_blank(earlier[-1].outer.end, start):
             last = earlier[-1]
             closing = f".*?{end_tag(last.name)}"
             for cost, tag in _tags(last):
                 yield _Edge(cost + 0.3, tag + closing)
                 yield _Edge(cost + 0.2, f"^(?:{GAP}{tag}{closing})?")
-            counted = Step(last.name, features(last, ":"))
-            yield _Edge(
-                1.8, start_tag(Selector((counted, Step(self._place.element.name)))) + closing
-            )
+            # Places count from the start of the parent, so the record must be all of it.
+            if self._host == self._place.element.inner:
+                steps = (Step(last.name, features(last, ":")), Step(self._place.element.name))
+                yield _Edge(1.8, start_tag(Selector(steps)) + closing)
 
     def _starts_by_shape(self) -> Iterator[_Edge]:
         if not self._shape:
