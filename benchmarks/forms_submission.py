@@ -66,7 +66,7 @@ class Chromium:
         try:
             self._tab.goto(form.page_url, wait_until="domcontentloaded")
             with self._tab.expect_event(
-                "requestfailed", lambda request: request.is_navigation_request(), timeout=5000
+                "requestfailed", lambda request: request.is_navigation_request(), timeout=15_000
             ) as aborted:
                 self._tab.evaluate(_PRESS, [form.index, button_at, values])
         except Error:

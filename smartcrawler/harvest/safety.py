@@ -94,8 +94,8 @@ def _always_unsafe(panel: Panel) -> Iterator[str]:
         yield "it changes or deletes what it is sent to"
     if _is_console(panel, typed):
         yield "it runs SQL or commands"
-    if word := _twin_that_changes(panel):
-        yield f"the server cannot tell its button from one that says “{word}”"
+    if verb := _twin_that_changes(panel):
+        yield f"the server cannot tell its button from one that says “{verb}”"
     yield from _asks_who_you_are(panel, [c for c in sent if c.kind in _TYPED_KINDS])
 
 
