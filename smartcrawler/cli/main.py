@@ -7,7 +7,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from smartcrawler.cli import crawling, listing, wrappers, wrappers
+from smartcrawler.cli import crawling, listing, wrappers
 from smartcrawler.cli.demo import demo
 from smartcrawler.cli.inspecting import inspect
 from smartcrawler.cli.reextracting import reextract
@@ -32,8 +32,6 @@ app.command()(crawling.crawl)
 for command in (listing.status, listing.sites, listing.forms, listing.records, listing.report):
     app.command()(command)
 app.command()(inspect)
-for command in (wrappers.learn, wrappers.extract, wrappers.evaluate, wrappers.diagram):
-    app.command()(command)
 for teaching in (wrappers.learn, wrappers.extract, wrappers.evaluate, wrappers.diagram):
     app.command()(teaching)
 app.command()(reextract)
