@@ -12,6 +12,9 @@ from smartcrawler.page.form import TICKED_KINDS, Control, Panel
 from smartcrawler.page.form_words import QUERY_FIELD, SEARCHING, own_name, words_of
 from smartcrawler.shipped import shipped_folder
 
+_UNTELLING = ("letters", "shape in", "method in")
+"""Features that weigh, and would explain nothing to a reader."""
+
 
 @dataclass(frozen=True, slots=True)
 class FormVerdict:
@@ -41,7 +44,7 @@ class FormClassifier:
             return FormVerdict(False, min(score, 0.0), ("it has nothing to fill in",))
         if score > 0 and _only_turns_pages(panel):
             return FormVerdict(False, 0.0, ("it only moves through a list",))
-        readable = [feature for feature in found if not feature.startswith("letters")]
+        readable = [feature for feature in found if not feature.startswith(_UNTELLING)]
         side = 1 if score > 0 else -1
         pushes = sorted((-side * self.model.weights.get(name, 0.0), name) for name in readable)
         reasons = tuple(name.replace(":", ": ", 1) for push, name in pushes[:3] if push < 0)
