@@ -1,9 +1,11 @@
 """Where a form's harvest stands. It is stored with each page's records."""
 
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from typing import Self
 
 from smartcrawler.domain import Json, Request
+from smartcrawler.store.forms import FormStatus, StoredForm
 
 
 @dataclass(slots=True)
@@ -37,3 +39,9 @@ class Bookmark:
         if request := values.get("request"):
             values["request"] = Request(**request | {"body": bytes.fromhex(request["body"])})
         return cls(**values)
+
+
+def swept(forms: Iterable[StoredForm]) -> list[StoredForm]:
+    """Those whose harvest went through all their records."""
+    done = (form for form in forms if form.status == FormStatus.DONE and form.records)
+    return [form for form in done if Bookmark.from_json(form.harvest).is_swept]

@@ -7,7 +7,7 @@ from datetime import date
 from typing import Self
 from urllib.parse import parse_qsl, urlencode
 
-from smartcrawler.crawl.bookmark import Bookmark
+from smartcrawler.crawl.bookmark import Bookmark, swept
 from smartcrawler.crawl.documents import as_file
 from smartcrawler.crawl.form_finding import PANEL
 from smartcrawler.crawl.ledger import KeyRefutedError
@@ -22,20 +22,27 @@ from smartcrawler.fetch.errors import RenderError, RobotsForbiddenError, Transpo
 from smartcrawler.harvest.export_files import read_export
 from smartcrawler.harvest.planner import Planner
 from smartcrawler.harvest.query import Ending, Result
+from smartcrawler.harvest.worth import adds_nothing, is_machinery
 from smartcrawler.harvest.wrapping import Document
 from smartcrawler.learn.stop_words import STOP_WORDS
 from smartcrawler.learn.words import words
 from smartcrawler.page.parse import parse_html
 from smartcrawler.store.batch import Batch
-from smartcrawler.store.forms import FormKind, FormStatus, StoredForm, update_form
+from smartcrawler.store.forms import FormKind, FormStatus, StoredForm, forms_of_site, update_form
 from smartcrawler.store.pages import PageKind, StoredPage, next_sequence, put_pages
 from smartcrawler.store.queries import Asked, productive_queries, put_query, queries_of_round
+from smartcrawler.store.records import records_of_form
 
 MOST_FAILED_QUERIES = 8
 MOST_FORBIDDEN_QUERIES = 3
 MOST_TRIES_OF_A_PAGE = 3
 _FAILURES = (*PAGE_FAILURES, RenderError)
 _SITE_WORDS = 30
+_MOST_COMPARED = 100_000
+
+
+class _WorthlessError(Exception):
+    pass
 
 
 class FormHarvest:
@@ -76,7 +83,7 @@ class FormHarvest:
     async def _replay(self) -> None:
         context = self._turn.context
         stored = await queries_of_round(context.database, self.form.id, self._round)
-        self._queries = max((asked.number for asked in stored), default=0)
+        self._queries = max([self._queries, *(asked.number for asked in stored)])
         while stored and stored[-1].result.ending is Ending.FAILED and not self._setbacks:
             stored.pop()  # the site may be well again
         self._planner = planner = Planner(
@@ -104,6 +111,8 @@ class FormHarvest:
                 await self._next_page(known_on_site)
             else:
                 await self._finish()
+        except _WorthlessError as verdict:
+            await self._stop(FormStatus.DONE, str(verdict))
         except NeedsYouError as wall:
             await self._stop(FormStatus.NEEDS_YOU, str(wall))
         except _FAILURES as error:
@@ -205,7 +214,17 @@ class FormHarvest:
             rows, version, was_reread = await self._recorder.read(page, answer.document)
             if was_reread:
                 await self._replay()
+        if rows and not self.form.records:
+            await self._check_worth(rows)
         return rows, version, await self._enter(batch, page, answer.document, rows, version)
+
+    async def _check_worth(self, rows: list[Fields]) -> None:
+        if is_machinery(rows):
+            raise _WorthlessError("it lists only numbers and binary data")
+        for other in swept(await forms_of_site(self._turn.context.database, self.form.site_id)):
+            known = await records_of_form(self._turn.context.database, other.id, _MOST_COMPARED)
+            if other.id != self.form.id and adds_nothing(rows, (r.fields for r in known)):
+                raise _WorthlessError(f"it shows the same records as the form at {other.page}")
 
     async def _enter(
         self, batch: Batch, page: StoredPage, document: Document, rows: list[Fields], version: int

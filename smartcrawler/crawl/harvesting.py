@@ -1,6 +1,6 @@
 """Harvesting a site: which of its forms gets the next request, and why the site stops."""
 
-from smartcrawler.crawl.bookmark import Bookmark
+from smartcrawler.crawl.bookmark import swept
 from smartcrawler.crawl.following import Follower
 from smartcrawler.crawl.form_harvest import FormHarvest
 from smartcrawler.crawl.turn import Turn
@@ -67,15 +67,7 @@ class Harvester:
 
     def _swept_twin(self, form: StoredForm) -> StoredForm | None:
         """A simple and an advanced form often search one table."""
-        return next(
-            (
-                other
-                for other in self._forms
-                if other.status == FormStatus.DONE and _target(other) == _target(form)
-                if other.records and Bookmark.from_json(other.harvest).is_swept
-            ),
-            None,
-        )
+        return next((one for one in swept(self._forms) if _target(one) == _target(form)), None)
 
     async def _pass_over(self, form: StoredForm, twin: StoredForm) -> None:
         batch, reason = Batch(), f"it searches the same records as the form at {twin.page}"

@@ -4,6 +4,7 @@ that has no "all"."""
 import string
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from datetime import date
 
 from smartcrawler.harvest.inputs import Inputs
@@ -16,6 +17,8 @@ from smartcrawler.harvest.vocabulary import Vocabulary, row_words
 
 _PREFIX_COST = 14
 """About how many longer prefixes are worth asking."""
+_SORTED_PREFIX_COST = 3
+"""It need not show again the rows that were seen, as every other split must."""
 _SECOND_BOX_COST = 26
 _UNKNOWN_SIZE = 3_000
 _LONGEST_PREFIX = 8
@@ -47,6 +50,7 @@ class Divider:
         self._proven: set[str] = set()
         self._date_format: dict[str, str] = {}
         """The spelling that each range took, by its lower field."""
+        self._misspelt: set[tuple[str, str]] = set()
         self.has_windows = False
 
     def note_opening(self, query: Query, result: Result) -> None:
@@ -74,6 +78,8 @@ class Divider:
 
     def observe(self, query: Query, result: Result) -> None:
         was_cut = self._paging.was_cut(result)
+        if len(query.terms) == 1 and any(s.box.name == query.box for s in self._by_prefix):
+            query = replace(query, is_prefix=True)
         split = self._splits.get(query.arm) if query.move is Move.PART else None
         if split:
             self._note(split, query, result, was_cut)
@@ -96,12 +102,66 @@ class Divider:
         name = split.field_name
         if not split.asked:
             self._dry[name] = 0 if result.new or was_cut else self._dry[name] + 1
-        split.observe(query, result, was_cut, self._vocabulary)
+        split.observe(query, result, was_cut and not self.overlaps(query), self._vocabulary)
+        if was_cut and len(query.parts) > 1:
+            split.unpack(query)
         if result.ending is Ending.REPEAT:
             self._ignored[name] += 1
         elif result.new:
             self._ignored[name] = self._dry[name] = 0
             self._proven.add(name)
+        if (
+            split.spelling
+            and name not in self._date_format
+            and len(split.asked) == len(split.parts)
+        ):
+            self._judge_spelling(
+                split, is_wrong=result.ending is Ending.REPEAT or not split.answered
+            )
+
+    def _judge_spelling(self, split: Split, *, is_wrong: bool) -> None:
+        """If neither half of a range answers, or both answer alike, the dates were not understood."""
+        name = split.field_name
+        if not is_wrong:
+            self._date_format[name] = split.spelling
+            return
+        self._misspelt.add((name, split.spelling))
+        self._ignored[name] = 0
+        self._open = {n: s for n, s in self._open.items() if s.spelling != split.spelling}
+        result = self._cut.get(split.name)
+        if result and (again := self.cheapest(split.parent, result)):
+            self._add(again, split.family)
+            self._cut[again.name] = result
+        else:
+            self._leaky.add(split.family)
+
+    def overlaps(self, query: Query) -> bool:
+        """Whether other queries of its kind return some of the same records."""
+        syntax = next((s for s in self._syntaxes if s.box.name == query.box), None)
+        if syntax is None or not query.terms:
+            return False
+        return not query.is_prefix or syntax.is_full_text(self._vocabulary)
+
+    @property
+    def _by_prefix(self) -> list[Syntax]:
+        """The boxes in which whatever is typed is taken for a prefix."""
+        return [syntax for syntax in self._syntaxes if syntax.wildcard == ""]
+
+    @property
+    def has_partition(self) -> bool:
+        """Whether prefixes are under way that between them show each record once."""
+        return any(
+            split.syntax and split.answered and not split.syntax.is_full_text(self._vocabulary)
+            for split in self._open.values()
+            if not split.parent.terms
+        )
+
+    def unseen_records(self) -> float:
+        """What the parts that are still to be asked are expected to bring."""
+        return sum(
+            sum(split.waiting(self._vocabulary).values()) * split.new / split.weight
+            for split in self._open.values()
+        )
 
     def trusts(self, split: Split) -> bool:
         """Whether dividing by its field has been seen to work."""
@@ -131,7 +191,7 @@ class Divider:
         shown = len(result.rows)
         rows = max(result.total or 0, 2 * (self._paging.cap or shown), 2 * self._paging.page_size)
         # What a part holds back is new, however familiar the rows that it shares with the whole.
-        least_share = 0.0 if query.move is Move.KEYWORD else 0.5
+        least_share = 0.03 if self.overlaps(query) else 0.5
         new = (rows - shown) * max(result.new / shown if shown else 1.0, least_share)
         ways = [
             *self._halves(query, rows, new),
@@ -143,10 +203,13 @@ class Divider:
 
     def _halves(self, query: Query, rows: float, new: float) -> Iterator[tuple[int, Split]]:
         for bounds in self._inputs.ranges:
-            form = self._date_format.get(bounds.low) or next(iter(bounds.formats), "")
+            untried = [form for form in bounds.formats if (bounds.low, form) not in self._misspelt]
+            form = self._date_format.get(bounds.low) or next(iter(untried), "")
+            if bounds.formats and not form:
+                continue
             spans = bounds.halves(bounds.read(query.values, form), self._today)
             if parts := {f"{low}-{high}": bounds.spell((low, high), form) for low, high in spans}:
-                yield 2, Split("range", bounds.low, query, rows, new, parts=parts)
+                yield 2, Split("range", bounds.low, query, rows, new, parts=parts, spelling=form)
 
     def _menus(
         self, query: Query, result: Result, rows: float, new: float
@@ -166,7 +229,8 @@ class Divider:
             if query.is_prefix and query.box == name and len(query.terms[0]) < _LONGEST_PREFIX:
                 split = Split("prefix", name, query, rows, new, syntax=syntax)
                 is_one_word = _read_completions(split, result, syntax)
-                yield _PREFIX_COST * (5 if is_one_word else 1), split
+                cost = _SORTED_PREFIX_COST if split.answered else _PREFIX_COST
+                yield _PREFIX_COST * 5 if is_one_word else cost, split
             elif query.terms and not query.values.get(name):
                 # Boxes of one form tend to match alike.
                 like = next((s.wildcard for s in self._syntaxes if s.wildcard is not None), None)
@@ -231,7 +295,12 @@ def _read_completions(split: Split, result: Result, syntax: Syntax) -> bool:
     split.seen_letters.update(letters)
     if len(found) >= 10 and letters and found == sorted(found):
         # In alphabetical results, whatever comes before the last row has been seen.
-        split.asked.update(stem + early for early in string.ascii_lowercase if early < letters[-1])
-        split.answered = True
+        split.known.update(stem + early for early in string.ascii_lowercase if early < letters[-1])
+        split.answered, split.rows = True, split.new
+        split.seen_letters = Counter({letters[-1]: 3})
     commonest, times = Counter(found).most_common(1)[0]
+    if times >= 0.9 * len(found):
+        # The longer prefix of that word would only show the same rows again.
+        split.known.add(commonest[: len(stem) + 1])
+        split.rows, split.new = split.rows / 10, split.new / 10
     return times > len(found) / 2 and (commonest == stem or len(stem) > syntax.min_length)

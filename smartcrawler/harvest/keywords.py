@@ -13,6 +13,7 @@ from smartcrawler.harvest.paging import Paging
 from smartcrawler.harvest.query import Move, Offer, Query, Result
 from smartcrawler.harvest.syntax import MAX_JOINED, Syntax
 from smartcrawler.harvest.vocabulary import Term, Vocabulary
+from smartcrawler.learn.stop_words import STOP_WORDS
 
 _SURNAMES = ("smith", "garcia", "martin", "müller", "lee", "silva")
 _COMMON = (
@@ -90,6 +91,10 @@ class Keywords:
     def _correction(self, arm: str) -> float:
         return self._arms[arm].correction if arm in self._arms else 1.0
 
+    def _plausibility(self, word: str) -> float:
+        """Indexes often leave out numbers and the shortest words."""
+        return 1.0 if word.isalpha() and len(word) > 2 and word not in STOP_WORDS else 0.5
+
     def _starter(self) -> Offer | None:
         word = next(filter(self._is_open, self._starters), None)
         if word is None:
@@ -140,7 +145,8 @@ class Keywords:
         return self._paging.gain(hits, term.unseen_share)
 
     def _score(self, word: str) -> float:
-        return self._gain(self._vocabulary.terms[word]) * self._correction(self._arm(word))
+        gain = self._gain(self._vocabulary.terms[word]) * self._plausibility(word)
+        return gain * self._correction(self._arm(word))
 
     def _arm(self, word: str) -> str:
         term = self._vocabulary.terms[word]

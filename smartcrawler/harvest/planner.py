@@ -24,6 +24,8 @@ CHECKS = 3
 MOST_FRUITLESS = 40
 """Queries after which a form that never gave a record is left alone."""
 MOST_DRY = 60
+PATIENCE = 0.5
+"""A query is paged on while it brings this share of what a fresh query's first page brings."""
 _MEMORY = 0.8
 
 
@@ -92,9 +94,10 @@ class Planner:
 
     def _best(self, boxes: Sequence[Keywords]) -> Query | None:
         while True:
-            # A box that has never answered waits for those before it to run dry.
+            # Words add little to a partition. A box that has never answered waits its turn.
+            need = 0.02 if self._divider.has_partition else 1.0
             offers = [
-                offer._replace(gain=offer.gain * (1 if box.answered else 0.3**rank))
+                offer._replace(gain=offer.gain * need * (1 if box.answered else 0.3**rank))
                 for rank, box in enumerate(boxes)
                 if (offer := box.offer())
             ]
@@ -145,6 +148,8 @@ class Planner:
         self._asked.add(query.key)
         self._paging.observe(result)
         self._vocabulary.add(result.rows)
+        if self.stated_total and self.known > self.stated_total * 1.02:
+            self.stated_total = None  # what seemed to ask for everything did not
         if result.rows:
             self._beginnings.setdefault(_beginning(result), set()).add(query.arm)
         is_promising = result.new or result.revealed or result.ending is Ending.CAPPED
@@ -182,12 +187,25 @@ class Planner:
         if query.move is Move.PROBE and not result.new:
             return Ending.ABANDONED
         is_checking = self.has_swept and not result.new
-        if query.terms and self._overlaps(query):
-            wanted = max(self._going_rate * 0.7, LEAST_GAIN * 4)
-            return Ending.ABANDONED if is_checking or _recent_gain(result) < wanted else None
+        if self._divider.overlaps(query):
+            wanted = max(self._going_rate * PATIENCE, LEAST_GAIN * 4)
+            gain = max(_recent_gain(result), self._unseen_per_page(query, result))
+            return Ending.ABANDONED if is_checking or gain < wanted else None
         has_more = result.total is not None and result.total > known_on_site
         is_stale = len(result.page_sizes) >= 3 and not _new_on_last(result, 10)
         return Ending.ABANDONED if is_checking or (is_stale and not has_more) else None
+
+    def _unseen_per_page(self, query: Query, result: Result) -> float:
+        """By the site's count of a word's hits, less the records that we know to hold the word."""
+        if not result.total or query.is_prefix or result.total <= len(result.rows):
+            return 0.0
+        terms = self._vocabulary.terms
+        known = sum(terms[word].known for word in query.terms if word in terms)
+        # Where the rows show only part of each record, known records may hold the word unseen.
+        if self._vocabulary.words_per_record > 25 or known < len(result.rows) - result.new:
+            return 0.0
+        pages = -(-(result.total - len(result.rows)) // self._paging.page_size)
+        return (result.total - known - result.new) / pages
 
     def is_repeat(self, query: Query, result: Result) -> bool:
         """Whether a first page shows that the query's values made no difference."""
@@ -198,11 +216,6 @@ class Planner:
         is_counted = result.total is not None and not result.says_capped
         is_counted &= result.total != self._paging.cap
         return query.move is not Move.PART or query.arm in earlier or is_counted
-
-    def _overlaps(self, query: Query) -> bool:
-        """Words share records. The prefixes of one field, such as a surname, share none."""
-        fields = self._box_of(query).syntax.matched_fields
-        return not query.is_prefix or len(fields) > 1 or self._vocabulary.words_per_record > 15
 
     def _is_better_divided(self, query: Query, result: Result) -> bool:
         """Paging up to a cap is wasted if the parts will show the same rows again."""
@@ -238,7 +251,11 @@ class Planner:
             return self.stated_total, True
         if self._is_told or not self.known:
             return None, False
-        return self.known if self.has_swept else self._vocabulary.estimated_records(), False
+        if self.has_swept:
+            return self.known, False
+        if self._divider.has_partition or not any(box.answered for box in self._boxes):
+            return self.known + round(self._divider.unseen_records()), False
+        return self._vocabulary.estimated_records(), False
 
 
 def _beginning(result: Result) -> tuple[int | None, tuple[int, ...]]:

@@ -31,13 +31,18 @@ class Split:
     """The split at the top of its tree."""
     parts: dict[str, dict[str, str]] = field(default_factory=dict)
     """For a menu or a range, the values that each part still to be asked sets."""
+    spelling: str = ""
+    """For a range of dates, their format."""
     syntax: Syntax | None = None
     seen_letters: Counter[str] = field(default_factory=Counter)
     """For a prefix, what followed it in the parent's rows."""
+    known: set[str] = field(default_factory=set)
+    """The longer prefixes that the parent's rows have already dealt with."""
     asked: set[str] = field(default_factory=set)
     answered: bool = False
     _size: int = 0
     _alone: set[str] = field(default_factory=set)
+    _offer: tuple[object, Offer] | None = None
     _weights: dict[str, float] | None = None
 
     def __post_init__(self) -> None:
@@ -47,7 +52,7 @@ class Split:
 
     @property
     def name(self) -> str:
-        return f"{self.kind} {self.field_name} {self.parent.key}"
+        return f"{self.kind} {self.field_name}{self.spelling} {self.parent.key}"
 
     @property
     def stem(self) -> str:
@@ -80,12 +85,24 @@ class Split:
                 for prefix, share in shares.items()
                 for letter, odds in vocabulary.next_letters(prefix).items()
             }
-        return {prefix: share for prefix, share in shares.items() if self.syntax.accepts(prefix)}
+        shares = {p: s for p, s in shares.items() if self.syntax.accepts(p) and p not in self.known}
+        whole = sum(shares.values())
+        return {prefix: share / whole for prefix, share in shares.items()}
 
     def offer(self, vocabulary: Vocabulary, paging: Paging) -> Offer | None:
         waiting = self.waiting(vocabulary)
         if not waiting:
             return None
+        grounds = (len(self.asked), self.weight, paging.cap, paging.page_size, self._joiner)
+        if self._offer is None or self._offer[0] != grounds:
+            self._offer = (grounds, self._fresh_offer(waiting, paging))
+        return self._offer[1]
+
+    @property
+    def _joiner(self) -> str | None:
+        return self.syntax.joiner if self.syntax else None
+
+    def _fresh_offer(self, waiting: dict[str, float], paging: Paging) -> Offer:
         chosen = self._packed(waiting, paging)
         hits = max(sum(waiting[part] for part in chosen) * self.rows / self.weight, 1e-6)
         gain = paging.gain(hits, min(1.0, self.new / max(self.rows, 1e-6)))
@@ -124,8 +141,12 @@ class Split:
         self.new = self.new * _MEMORY + result.new + (hits - shown) * unshown_share
         self.rows = self.rows * _MEMORY + hits
         self.answered |= bool(hits or result.revealed)
-        (self._alone if was_cut and len(query.parts) > 1 else self.asked).update(query.parts)
-        self._weights = None
+        self.pass_over(query)
+
+    def unpack(self, query: Query) -> None:
+        """Prefixes that overflowed a query together are asked again one by one."""
+        self.asked.difference_update(query.parts)
+        self._alone.update(query.parts)
 
     def pass_over(self, query: Query) -> None:
         self.asked.update(query.parts)

@@ -1,5 +1,6 @@
 """What a text box understands: prefixes, `OR`, a minimum length. Found by probing."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 
 from smartcrawler.harvest.inputs import Box
@@ -38,13 +39,20 @@ class Syntax:
         fits = len(self.text(tuple(terms), is_prefix=True)) <= self.box.max_length
         return self.joiner is not None and fits and len(terms) <= MAX_JOINED
 
+    def is_full_text(self, vocabulary: Vocabulary) -> bool:
+        """Then different prefixes share records. Those of one field, such as a surname, do not."""
+        return len(self.matched_fields) > 1 or vocabulary.words_per_record > 15
+
     def observe(self, query: Query, result: Result) -> None:
         if result.min_length and not result.rows:
             self.min_length = max(self.min_length, result.min_length)
         if not query.terms:
             return
         found = [(word, name) for row in result.rows[:100] for word, name in row_words(row.fields)]
-        self.matched_fields |= {name for word, name in found if word.startswith(query.terms)}
+        # A short prefix turns up by chance in other fields too, but in fewer rows.
+        matches = Counter(name for word, name in found if word[1:] and word.startswith(query.terms))
+        most = max(matches.values(), default=0)
+        self.matched_fields |= {name for name, count in matches.items() if count >= 0.8 * most}
         seen = {word for word, _ in found}
         if query.move is Move.PROBE:
             self._probed.add(query.arm)
@@ -53,7 +61,7 @@ class Syntax:
                 self.joiner = sign
             elif kind == "prefix" and _completes(query.terms[0], result):
                 self.wildcard = sign
-        elif self.wildcard is None and len(query.terms) == 1 and len(result.rows) >= 5:
+        elif self.wildcard is None and len(query.terms) == 1 and len(result.rows) >= 3:
             stem = query.terms[0]
             self.wildcard = "" if len(stem) <= 3 and _completes(stem, result) else None
 

@@ -19,6 +19,10 @@ _LETTER_FREQUENCY = dict(
     )
 )
 _VOWELS = "aeiou"
+_ONSETS = (
+    "bl br ch cl cr dr fl fr gl gr kh kl kn kr mc ng ph pl pr rh sc sh sk sl sm sn sp st sw th tr "
+    "wh wr zh"
+)
 
 
 @dataclass(slots=True)
@@ -66,12 +70,18 @@ class Vocabulary:
         """How many queries returned each record."""
         self._queries = 0
         self._words = 0
+        self._recent_rows = self._recent_new = 0.0
         self._after: dict[str, Counter[str]] = {}
         """Which letters follow a word's first letters (marked `^`), or one letter anywhere."""
 
     def add(self, rows: list[Row]) -> None:
         """The rows of one query."""
         self._queries += 1
+        if rows:  # one long answer must not outweigh many short ones
+            weight = min(len(rows), 20)
+            unknown = sum(row.id not in self.captures for row in rows) / len(rows)
+            self._recent_rows = self._recent_rows * 0.9 + weight
+            self._recent_new = self._recent_new * 0.9 + weight * unknown
         for record, fields in {row.id: row.fields for row in rows}.items():
             self.captures[record] += 1
             if self.captures[record] > 2:
@@ -109,13 +119,13 @@ class Vocabulary:
     def next_letters(self, prefix: str) -> dict[str, float]:
         """How likely each letter is to follow `prefix` at the start of a word."""
         last = prefix[-1:]
-        # Vowels and consonants tend to alternate, in any language written in these letters.
         odds = {
-            letter: weight * (4 if last and (letter in _VOWELS) != (last in _VOWELS) else 1)
+            letter: weight * _fit(last, letter, is_second=len(prefix) == 1)
             for letter, weight in _LETTER_FREQUENCY.items()
         }
         # What was seen is a biased sample, the more so the longer the context: trust has a ceiling.
-        for context, most_trust in ((last, 0.6), (f"^{prefix}", 0.6 if prefix else 0.3)):
+        anywhere = 0.6 if len(prefix) > 1 else 0.0
+        for context, most_trust in ((last, anywhere), (f"^{prefix}", 0.4 if prefix else 0.3)):
             seen = self._after.get(context, Counter())
             count, whole = seen.total(), sum(odds.values())
             trust = most_trust * count / (count + 15)
@@ -127,8 +137,20 @@ class Vocabulary:
         return odds
 
     def estimated_records(self) -> int | None:
-        """Chao's lower bound from capture and recapture, once queries overlap enough to tell."""
-        times = Counter(self.captures.values())
-        if times[2] < 10:
+        """Capture and recapture: the share of known records in the latest answers is taken for the
+        share of the database that is known. It says nothing while most of them are new."""
+        if self._recent_rows < 20 or self._recent_new > self._recent_rows / 2:
             return None
-        return len(self.captures) + round(times[1] * (times[1] - 1) / (2 * (times[2] + 1)))
+        return round(len(self.captures) / (1 - self._recent_new / self._recent_rows))
+
+
+def _fit(last: str, letter: str, *, is_second: bool) -> float:
+    """Vowels and consonants tend to alternate, in any language written in these letters, and few
+    pairs of consonants can begin a word."""
+    if not last:
+        return 0.4 if letter in _VOWELS else 1.0
+    if (letter in _VOWELS) != (last in _VOWELS):
+        return 4.0
+    if not is_second:
+        return 1.0
+    return 0.5 if last in _VOWELS or letter == "y" else 2.0 if last + letter in _ONSETS else 0.03
