@@ -5,6 +5,8 @@ form = stored.form(stored.site("library.example"))
 stored.records(form, [{"title": "Dune"}])
 """
 
+import json
+from functools import partial
 from itertools import count
 
 from sqlalchemy import create_engine, insert, update
@@ -24,7 +26,10 @@ class StoredCrawl:
     def __init__(self, folder, keywords=(), **values):
         folder.mkdir(parents=True, exist_ok=True)
         self.dir = folder
-        self._engine = create_engine(f"sqlite:///{folder}/crawl.sqlite")
+        self._engine = create_engine(
+            f"sqlite:///{folder}/crawl.sqlite",
+            json_serializer=partial(json.dumps, ensure_ascii=False),
+        )
         self._ids = count(1)
         with self._engine.begin() as connection:
             connection.exec_driver_sql("PRAGMA journal_mode=WAL")
