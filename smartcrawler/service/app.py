@@ -33,9 +33,9 @@ def build_app(workings: Workings) -> FastAPI:
     app.state.workings = workings
     app.add_middleware(Door, workings.access, workings.metrics)
     handle_errors(app)
-    app.include_router(server.open_router)
     for part in (crawls, findings, records, pages, server):
         app.include_router(part.router, dependencies=[Depends(_TOKEN)])
+    app.include_router(server.open_router)
     app.mount("/console", StaticFiles(directory=CONSOLE))
 
     @app.get("/", include_in_schema=False)

@@ -33,7 +33,8 @@ from smartcrawler.store.sites import next_ready_at
 from smartcrawler_extractors import Wrapper
 
 SAMPLE_EVERY = 0.5
-_SHARE_OF_TIME_FOR_SAMPLING = 0.02
+_LONGEST_PAUSE = 3.0
+_SHARE_OF_TIME_FOR_SAMPLING = 0.1
 _LONGEST_SLEEP = 60.0
 """The clock is read this often, because a timer stands still while the machine sleeps."""
 
@@ -205,4 +206,7 @@ class Runner:
             except SmartCrawlerError:
                 return  # the worker meets the same failure, and reports it
             cost = time.monotonic() - now
-            last, pause = now, min(10.0, max(SAMPLE_EVERY, cost / _SHARE_OF_TIME_FOR_SAMPLING))
+            last, pause = (
+                now,
+                min(_LONGEST_PAUSE, SAMPLE_EVERY + cost / _SHARE_OF_TIME_FOR_SAMPLING),
+            )

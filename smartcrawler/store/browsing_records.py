@@ -74,7 +74,7 @@ def record_page(
     if after:
         if after.form_id not in form_ids:
             raise InputError("cursor: it belongs to another listing")
-        form_ids = form_ids[form_ids.index(after.form_id) :]
+        form_ids = form_ids[form_ids.index(after.form_id) + (after.position == _LAST) :]
     for form_id in form_ids:
         start = after if after and after.form_id == form_id else Place(form_id)
         if not _read_form(snapshot, page, start, terms):

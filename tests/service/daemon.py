@@ -38,7 +38,7 @@ def eventually(look):
     deadline = time.monotonic() + PATIENCE
     while not (seen := look()):
         assert time.monotonic() < deadline, "it never came true"
-        time.sleep(0.05)
+        time.sleep(0.1)
     return seen
 
 

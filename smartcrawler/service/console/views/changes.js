@@ -30,7 +30,7 @@ const nothing = (crawl, { refreshes }) =>
 const columns = (crawl) => [
   ["Change", (change) => badge(change.change)],
   ["Record", (change) => [differences(change), fieldList(change.record.fields)], "wide"],
-  ["Source", ({ record }) => h("a", { href: crawl.link(["pages", record.page]), "data-key": record.id }, record.site)],
+  ["Source", ({ record }) => h("a", { href: crawl.link(["pages", record.page], { record: record.id }), "data-key": record.id }, record.site)],
   ["Seen", (change) => dateTime(change.at), "number"],
 ];
 

@@ -28,8 +28,8 @@ export async function crawlView({ parts: [name, tab = "overview", id], query, si
   const heading = part(".stack", (data) => headingOf(crawl, data));
   const tabs = part("nav.tabs", (totals) => tabsOf(crawl, tab === "pages" ? "records" : tab, totals));
   tabs.ariaLabel = "This crawl";
-  crawl.watch(({ state, topic, totals, error }) => {
-    heading.show({ state, topic, error, trouble: crawl.trouble });
+  crawl.watch(({ state, topic, totals, error, status }) => {
+    heading.show({ state, topic, error, needsYou: status.needs_you.length > 0, trouble: crawl.trouble });
     tabs.show(totals);
   });
   const content = await view(crawl, query, id);
@@ -101,13 +101,13 @@ class LiveCrawl {
   }
 }
 
-function headingOf(crawl, { state, topic, error, trouble }) {
+function headingOf(crawl, { state, topic, error, needsYou, trouble }) {
   const more = topic.length - KEYWORDS_SHOWN;
   const act = (selector, label, verb) => button(selector, label, () => crawl.send("POST", [verb]), { "data-key": "state" });
   return [
     h(
       ".row.spread",
-      h(".row", h("h1", crawl.name), h("span", { role: "status" }, badge(state))),
+      h(".row", h("h1", crawl.name), h("span", { role: "status" }, badge(state)), needsYou && h("a", { href: crawl.link(["forms"]) }, badge("needs you"))),
       h(
         ".actions",
         state !== "cancelled" && button("button", "Add seeds", () => askForSeeds(crawl)),

@@ -2,13 +2,13 @@
 
 import { h } from "../dom.js";
 import { isWebAddress, outside } from "../widgets.js";
-import { dictionary, valueText } from "../words.js";
+import { dictionary, shortUrl, valueText } from "../words.js";
 
 export const fieldNames = (rows) => [...new Set(rows.flatMap((fields) => Object.keys(fields)))];
 
 export function valueCell(value) {
   const text = valueText(value);
-  return isWebAddress(text) ? outside(text) : text;
+  return isWebAddress(text) ? outside(text, h("bdi", { title: text }, shortUrl(text))) : text;
 }
 
 /** `heading(name)` gives a column's <th>. `first` is a leading column: [heading, cell(index)]. */

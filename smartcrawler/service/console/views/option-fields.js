@@ -27,7 +27,7 @@ export function commonFields(options) {
 export function furtherFields(options, server) {
   const amount = (name, properties) => h("input", { name, type: "number", min: 1, value: options[name], ...properties });
   const scope = h("input", { name: "scope", value: options.scope?.join(", "), placeholder: "*.gov, example.org" });
-  const bound = server.scope.length ? `This server stays within ${server.scope.join(", ")}.` : "Left empty, it may go anywhere on the public web.";
+  const bound = server.scope.length ? `This server stays within ${server.scope.slice(0, 2).join(", ")}${server.scope.length > 2 ? ` and ${server.scope.length - 2} more` : ""}.` : "Left empty, it may go anywhere on the public web.";
   return h(
     ".pairs",
     field("Scope", scope, bound),

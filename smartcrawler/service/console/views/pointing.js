@@ -3,13 +3,13 @@
 
 import { fill, h } from "../dom.js";
 
-const NARROWEST_PAGE = 640;
+const ABOVE_THE_RECORD = 70;
 const LARGEST_PAGE = 30000;
 
 export const textOf = (node) => (node.innerText ?? node.textContent).replace(/\s+/g, " ").trim();
 
-/** `onPick` gets a text node. */
-export function pointablePage(url, onPick) {
+/** `onPick` gets a text node. The page opens at the first one for which `isStart` holds. */
+export function pointablePage(url, onPick, isStart) {
   const frame = h("iframe", { src: url, sandbox: "allow-same-origin", inert: true, title: "The archived page", onload: prepare });
   const [boxes, pointer, spoken] = [h(""), h(""), h("span.unseen", { "aria-live": "polite" })];
   const label = "The page's values. Arrow keys move, and Enter picks.";
@@ -24,18 +24,22 @@ export function pointablePage(url, onPick) {
     for (texts = []; walker.nextNode(); ) {
       if (walker.currentNode.data.trim() && rectangle(walker.currentNode).width) texts.push(walker.currentNode);
     }
+    fit();
     new ResizeObserver(fit).observe(viewport);
+    moveTo(texts.find(isStart));
+    if (current) viewport.scrollTop = rectangle(current).top - ABOVE_THE_RECORD;
     glass.dataset.ready = "true";
   }
 
   function fit() {
     const root = frame.contentDocument?.documentElement;
     if (!root) return;
-    sheet.style.width = `${Math.max(viewport.clientWidth, NARROWEST_PAGE)}px`;
+    sheet.style.width = `${viewport.clientWidth}px`;
     frame.style.height = `${viewport.clientHeight}px`;
     sheet.style.width = `${Math.min(root.scrollWidth, LARGEST_PAGE)}px`;
     frame.style.height = `${Math.min(root.scrollHeight, LARGEST_PAGE)}px`;
     show(picks);
+    if (pointer.firstChild) moveTo(current);
   }
 
   function rectangle(node) {

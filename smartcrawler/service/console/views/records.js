@@ -12,21 +12,27 @@ const ALL = "all";
 
 export async function recordsTab(crawl, query) {
   const view = h(".stack");
-  let sources;
+  let sources, browser;
   await crawl.keepLoaded(async () => {
     const tables = await everything(crawl.path("tables"), {}, crawl.signal);
     if (!tables.length) return fill(view, h(".card", nothingYet(crawl)));
     if (!sources) {
       const chosen = { ...query, form: query.form ?? tables[0].form };
-      const browser = await browse(crawl, chosen);
+      browser = await browse(crawl, chosen);
       sources = part("nav.sources", (all) => sourcesOf(crawl, chosen, all));
-      Object.assign(sources, { ariaLabel: "Tables", browser });
+      sources.ariaLabel = "Tables";
       fill(view, h(".browse", sources, browser));
+      new ResizeObserver(() => reveal(sources)).observe(sources);
     }
     sources.show(tables);
-    await sources.browser.topUp();
+    await browser.topUp();
   });
   return view;
+}
+
+function reveal(sources) {
+  const current = sources.querySelector("[aria-current]");
+  if (current) sources.scrollTo(current.offsetLeft - 40, current.offsetTop - sources.clientHeight / 2);
 }
 
 const nothingYet = (crawl) =>
@@ -38,7 +44,7 @@ const nothingYet = (crawl) =>
 
 function sourcesOf(crawl, { form, search }, tables) {
   const source = (id, title, hint, records) =>
-    h("a", { href: crawl.link(["records"], { form: id, search }), "aria-current": id === form && "true" }, h("b.clip", title), h("span.muted", number(records)), h("span.hint.clip", hint));
+    h("a", { href: crawl.link(["records"], { form: id, search }), "aria-current": id === form && "true" }, h("b.title", title), h("span.muted", number(records)), h("span.hint.clip", hint));
   const total = tables.reduce((sum, one) => sum + one.records, 0);
   return [tables.length > 1 && source(ALL, "All sites", `${tables.length} tables`, total), tables.map((one) => source(one.form, one.title || one.site, one.site, one.records))];
 }
@@ -86,7 +92,7 @@ async function browse(crawl, query) {
   return Object.assign(h(".card.flush", toolbar, results), { topUp: () => isFull || isBusy || read(false) });
 }
 
-const sourceLink = (crawl, record) => h("a", { href: crawl.link(["pages", record.page]), title: "The archived page that it came from", "data-key": record.id }, "Page");
+const sourceLink = (crawl, record) => h("a", { href: crawl.link(["pages", record.page], { record: record.id }), title: "The archived page that it came from", "data-key": record.id }, "Page");
 
 function sortable(crawl, records, { sort, descending }, link) {
   const heading = (name) => {

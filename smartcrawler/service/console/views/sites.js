@@ -36,7 +36,7 @@ function columns(crawl, reload) {
   const records = (site) => [coverage(site), site.forms > 0 && h("a.hint", { href: crawl.link(["forms"], { site: site.site }) }, counted(site.forms, "form"))];
   return [
     ["Rank", (site) => site.rank, "number"],
-    ["Site", (site) => [h("b", site.title || site.site), h("span.hint", outside(site.url, site.site), ` · ${found(site)}`)], "wide"],
+    ["Site", (site) => [h("b", site.title || site.site), h("span.hint", outside(site.url, site.site), ` · ${found(site)}`)], "wide.site"],
     ["Why", why, "wide"],
     ["Relevance", relevance],
     ["Records", records],

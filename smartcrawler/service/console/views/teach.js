@@ -10,12 +10,14 @@ import { pointablePage, textOf } from "./pointing.js";
 
 const PREVIEW_AFTER = 250;
 
-export async function teachTab(crawl, _, id) {
+export async function teachTab(crawl, { record }, id) {
   const page = await crawl.get(["pages", id]);
-  const records = page.records.map((record) => record.fields);
+  const records = page.records.map((one) => one.fields);
   const kept = new Set(fieldNames(records));
   const picks = [];
-  const shown = pointablePage(crawl.path("pages", id, "html"), add);
+  const wanted = records[page.records.findIndex((one) => one.id === record)] ?? records[0];
+  const isStart = (node) => columnOf({ record: wanted, value: textOf(node) }) !== undefined && recordAround(node, records) === wanted;
+  const shown = pointablePage(crawl.path("pages", id, "html"), add, isStart);
   const [pickList, columnList, preview] = [h(".stack"), h(".stack"), h(".card.flush.preview", { "aria-live": "polite" })];
   const apply = button("button.primary", "Apply to the archive", applyLesson, { disabled: true });
   let asking = new AbortController();
@@ -92,7 +94,7 @@ export async function teachTab(crawl, _, id) {
 
   changed();
   const source = h(".toolbar", h("h2", "Archived page"), h("span.hint", outside(page.url), ` · ${queryText(page.query)} · ${dateTime(page.fetched_at)}`));
-  const help = h("p.muted", "Click a value on the page, and name it. If the table below is wrong, point at the same field in another record. By keyboard: Tab to the page, then arrows and Enter.");
+  const help = h("p", "Click a value on the page, and name it.", h("span.hint", "Arrow keys and Enter work too. If the table below is wrong, point at the same field in another record."));
   return [h(".teach", h(".card.flush", source, shown.element), card("Teach by pointing", help, pickList, columnList, apply)), preview];
 }
 

@@ -1,0 +1,146 @@
+"""How long API reads take with a million records stored and three crawls running.
+
+    python -m benchmarks.service_reads [--records N] [--rounds N]
+
+The stored records belong to one of the running crawls, so no count is ever settled. The crawls
+run with no delay. Times are wall-clock, at the client, one request after another.
+"""
+
+import argparse
+import multiprocessing
+import os
+import random
+import shutil
+import tempfile
+import time
+from collections import defaultdict
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+import numpy
+
+from tests.service.daemon import eventually, serving
+from tests.support.command import in_background
+from tests.support.register import Register, permits
+from tests.support.server import serve
+from tests.support.stored import CRAWL, StoredCrawl
+
+TABLES = 10
+REJECTED_SITES = 5000
+RECORDS_TO_CRAWL = 100_000
+
+
+class Prepared(Register):
+    """It answers every query with the whole list, so that serving it costs next to nothing."""
+
+    def matches(self, asked):
+        return self.records
+
+
+def _serve_registers(pipe):
+    records = permits(RECORDS_TO_CRAWL)
+    with ExitStack() as stack:
+        servers = (serve(Prepared(records).routes) for _ in range(3))
+        pipe.send([stack.enter_context(in_background(server)).url() for server in servers])
+        pipe.recv()
+
+
+@contextmanager
+def registers():
+    ours, theirs = multiprocessing.Pipe()
+    process = multiprocessing.Process(target=_serve_registers, args=(theirs,))
+    process.start()
+    try:
+        yield ours.recv()
+    finally:
+        process.kill()
+
+
+def fill(folder, count):
+    stored, rows = StoredCrawl(folder), permits(count // TABLES)
+    for table in range(TABLES):
+        form = stored.form(stored.site(f"site-{table}.invalid"))
+        stored.records(form, [row | {"number": f"{table}{row['number']}"} for row in rows])
+    rejected = {"crawl_id": CRAWL, "stop": "off topic", "relevant": False}
+    stored.add(
+        "sites",
+        *(
+            {"id": 2**40 + n, "name": f"{n}.invalid", "url": f"http://{n}.invalid/"} | rejected
+            for n in range(REJECTED_SITES)
+        ),
+    )
+
+
+def reads(draw, words):
+    """One visit to the console: each kind of read once, with arguments drawn afresh."""
+    tables = yield "tables", "default/tables", {}
+    form = draw.choice(tables["items"][:TABLES])["form"]
+    yield "progress", "default", {}
+    yield "sites", "default/sites", {}
+    yield "forms", "default/forms", {}
+    yield "queries", f"default/forms/{form}/queries", {}
+    page = yield "records", "default/records", {"form": form}
+    yield "records, next page", "default/records", {"form": form, "cursor": page["next"]}
+    yield "search, common word", "default/records", {"search": draw.choice(("roofing", "cedar"))}
+    yield "search, rare word", "default/records", {"search": draw.choice(words)}
+    order = {"sort": draw.choice(("holder", "issued")), "descending": draw.random() < 0.5}
+    yield "sort a table", "default/records", {"form": form, **order}
+    live = yield "records, live crawl", "second/records", {}
+    yield "archived page", f"second/pages/{draw.choice(live['items'])['page']}", {}
+
+
+def measure(daemon, rounds):
+    times, draw = defaultdict(list), random.Random(0)
+    words = [row["holder"] for row in permits(3000, seed=1)]
+    for _ in range(rounds):
+        visit, answer = reads(draw, words), None
+        try:
+            while True:
+                kind, path, query = visit.send(answer)
+                started = time.perf_counter()
+                answer = daemon.get(path, **query)
+                times[kind].append(1000 * (time.perf_counter() - started))
+        except StopIteration:
+            time.sleep(0.2)
+    return times
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--records", type=int, default=1_000_000)
+    parser.add_argument("--rounds", type=int, default=40)
+    parser.add_argument("--dir", type=Path, help="keep the stored records here, to reuse them")
+    given = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch, registers() as urls:
+        source = given.dir or Path(scratch, "filled")
+        if not source.exists():
+            fill(source, given.records)
+        folder = shutil.copytree(source, Path(scratch, "served"))
+        with serving(folder, urls) as daemon:
+            names = ["default", daemon.start(urls[1], name="second"), daemon.start(urls[2])]
+            daemon.send("POST", "default/seeds", {"seeds": urls[:1]})
+            daemon.send("POST", "default/resume")
+            eventually(lambda: daemon.get("second")["totals"]["records"])
+            before, started = requests_of(daemon, names), time.monotonic()
+            times = measure(daemon, given.rounds)
+            rate = (requests_of(daemon, names) - before) / (time.monotonic() - started)
+            stored = daemon.get("default")["totals"]["records"]
+            started = time.monotonic()
+            assert daemon.all("default/records", search="nowhere") == []
+            whole_search = time.monotonic() - started
+    print(f"{stored:,} records; the crawls made {rate:.0f} requests a second")
+    print(f"{os.cpu_count()} cores, load average {os.getloadavg()[0]:.1f}")
+    print(f"{'read':<22}{'median':>8}{'p95':>8}{'most':>8}  ms")
+    for kind, taken in [*times.items(), ("all", numpy.concatenate(list(times.values())))]:
+        print(f"{kind:<22}", *(f"{ms:7.0f}" for ms in numpy.percentile(taken, (50, 95, 100))))
+    print(f"all the pages of a search that finds nothing: {whole_search:.1f} s")
+
+
+def requests_of(daemon, names):
+    crawls = [daemon.get(name) for name in names]
+    assert {crawl["state"] for crawl in crawls} == {"running"}, "a crawl ended: use fewer --rounds"
+    return sum(crawl["totals"]["requests"] for crawl in crawls)
+
+
+if __name__ == "__main__":
+    main()

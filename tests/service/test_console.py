@@ -1,0 +1,170 @@
+"""The console in a real Chromium."""
+
+import csv
+import re
+from html import escape
+from urllib.parse import quote
+
+import pytest
+
+from smartcrawler.demo.web import serve_demo
+from smartcrawler.service.sandbox import POLICY
+from tests.service.browser import chromium, expect, needs_chromium, point_at, tab
+from tests.service.daemon import serving
+from tests.support.command import in_background
+from tests.support.register import Register, permits
+from tests.support.server import reply
+
+pytestmark = needs_chromium
+
+TOKEN = "a-token-for-these-tests"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as launched:
+        yield launched
+
+
+@pytest.fixture
+def page(browser):
+    with tab(browser) as opened:
+        yield opened
+        assert opened.faults == []
+
+
+def open_tab(page, name):
+    link = page.get_by_role("navigation", name="This crawl").get_by_role("link", name=name)
+    link.click()
+    expect(link).to_have_attribute("aria-current", "page")
+
+
+def test_from_a_topic_to_a_csv_with_a_taught_field(page, tmp_path):
+    with (
+        in_background(serve_demo()) as demo,
+        serving(
+            tmp_path / "run",
+            [demo.seed, demo.sites["violations"], demo.sites["permits"]],
+            environment={"SMARTCRAWLER_TOKEN": TOKEN},
+        ) as daemon,
+    ):
+        page.goto(daemon.url)
+        page.get_by_label("Token").fill(TOKEN)
+        page.keyboard.press("Enter")
+        page.get_by_role("link", name="Start your first crawl").click()
+        page.get_by_role("textbox", name="Topic").fill(demo.topic)
+        page.get_by_role("button", name="Start crawl").click()
+        expect(page.get_by_role("alert")).to_contain_text("at least one web address")
+        page.get_by_role("textbox", name="Seeds").fill(demo.seed)
+        page.get_by_label("Ask me before submitting").check()
+        page.get_by_role("button", name="Start crawl").click()
+        expect(page.locator("[data-total=records]")).to_have_text("0")
+        page.get_by_role("link", name="See the forms").click()
+        page.get_by_role("button", name="Approve").click()
+        open_tab(page, "Overview")
+        truth = demo.records["violations"]
+        expect(page.locator("[data-total=records]")).to_have_text(f"{len(truth):,}")
+        expect(page.get_by_role("button", name="Refresh now")).to_be_visible()
+
+        open_tab(page, "Records")
+        page.get_by_role("link", name="Page", exact=True).first.click()
+        point_at(page, lambda frame: frame.locator("td").nth(1))
+        value = page.get_by_label("Its value").input_value()
+        page.keyboard.type("Taught")
+        expect(page.get_by_role("columnheader", name="Taught")).to_be_visible()
+        page.get_by_role("button", name="Apply to the archive").click()
+        with page.expect_download() as download:
+            page.get_by_role("link", name="Download").click()
+        with download.value.path().open(encoding="utf-8") as file:
+            rows = list(csv.DictReader(file))
+    field = next(name for record in truth for name in record if record[name] == value)
+    assert sorted(row["Taught"] for row in rows) == sorted(record[field] for record in truth)
+    assert demo.faults == []
+    assert all(url.startswith(daemon.url) for url in page.asked)
+
+
+def test_records_are_searched_sorted_and_taught_by_keyboard(page, daemon, harvested):
+    truth, cells = permits(45), page.locator(".grid tbody tr td:nth-child(2)")
+    page.goto(f"{daemon.url}#/crawls/{harvested}/records")
+    page.get_by_role("searchbox").fill("roofing")
+    page.keyboard.press("Enter")
+    roofers = [permit["number"] for permit in truth if permit["trade"] == "roofing"]
+    expect(cells).to_have_text(roofers)
+    heading = page.get_by_role("columnheader", name="permit_no")
+    for order in ("ascending", "descending"):
+        heading.get_by_role("link").press("Enter")
+        expect(heading).to_have_attribute("aria-sort", order)
+    expect(cells).to_have_text(roofers[::-1])
+
+    page.goto(f"{daemon.url}#/crawls/{harvested}/records")
+    expect(cells).to_have_count(45)
+    page.get_by_role("link", name="Teach fields").press("Enter")
+    expect(page.locator(".glass")).to_have_attribute("data-ready", "true")
+    page.get_by_role("application").focus()
+    for _ in range(20):
+        page.keyboard.press("ArrowRight")
+        if page.locator(".glass .unseen").text_content() == truth[0]["county"]:
+            break
+    page.keyboard.press("ArrowDown")
+    page.keyboard.press("Enter")
+    expect(page.get_by_label("Its value")).to_have_value(truth[1]["county"])
+    page.keyboard.type("Place")
+    expect(page.locator(".preview th")).to_contain_text(["Place"])
+    expect(page.locator(".preview th")).to_have_count(len(truth[0]))
+
+
+def test_markup_and_scripts_from_a_site_do_nothing(page, daemon, new_site):
+    witness = new_site({"*": "Nothing may load this."})
+    aim = witness.url("/loaded")
+    markup = f"\"'><img src={aim} onerror=alert(1)><script>alert(2)</script>"
+    active = (
+        f'<base href="{aim}"><link rel=stylesheet href="{aim}"><link rel=prefetch href="{aim}">'
+        f'<style>@import "{aim}"; body {{ background: url({aim}) }}</style>'
+        f'<script src="{aim}"></script><script>alert(3); top.location = "{aim}"</script>'
+        f'<img src="{aim}" onerror="alert(4)"><svg onload="alert(5)"><image href="{aim}"/></svg>'
+        f'<object data="{aim}"></object><video src="{aim}" poster="{aim}" autoplay></video>'
+        f'<a href="javascript:alert(6)" ping="{aim}" onclick="alert(7)">A trap</a>'
+    )
+
+    class Hostile(Register):
+        def form(self):
+            return super().form().replace("Keywords", f"Keywords {escape(markup)}")
+
+        def _page(self, content, form=True):
+            html = super()._page(content.replace("County", escape(f"County {markup}")), form)
+            return html.replace("Permit search", escape(markup)) + active * bool(content)
+
+    records = [permit | {"holder": markup, "trade": "javascript:alert(8)"} for permit in permits(9)]
+    records[0]["holder"] = "Plain"
+    routes = Hostile(records).routes
+    site = new_site(routes | {"/robots.txt": reply("", content_type="text/plain")})
+    seed = site.url(f"/?{quote(markup)}")
+    name = daemon.finished(daemon.start(seed, topic=f"permits, {markup}", seeds_only=True))["name"]
+    record = daemon.all(f"{name}/records")[1]
+    archived = f"{name}/pages/{record['page']}"
+    lesson = {"examples": [{markup: record["fields"]["permit_no"], "__proto__": markup}]}
+    lesson["examples"][0]["constructor"] = "javascript:alert(8)"
+    assert daemon.send("POST", f"{archived}/teach", lesson).json["records"] == 9
+
+    views = ("overview", "sites", "forms", f"forms/{record['form']}", "records", "records?form=all")
+    for view in (*views, f"records?search={quote(markup)}", f"pages/{record['page']}"):
+        page.goto("about:blank")
+        page.goto(f"{daemon.url}#/crawls/{name}/{view}")
+        expect(page.locator("main > :last-child")).to_contain_text("<script>alert(2)</script>")
+        assert page.locator("main :is(img, script, [href^=javascript], [onerror])").count() == 0
+    point_at(page, "A trap")
+    expect(page.get_by_label("Its value")).to_have_value("A trap")
+
+    answer = page.goto(f"{daemon.url}api/crawls/{archived}/html")
+    assert answer.headers["content-security-policy"] == POLICY
+    assert not re.search(r"<(script|link|base|object|svg|video)", answer.text())
+    page.get_by_text("A trap").click()
+    # The policy alone is enough, too: this is the page as the site sent it.
+    raw = {
+        "body": active,
+        "content_type": "text/html",
+        "headers": {"content-security-policy": POLICY},
+    }
+    page.route("**/raw", lambda route: route.fulfill(**raw))
+    page.goto(f"{daemon.url}raw")
+    assert (witness.log, page.url) == ([], f"{daemon.url}raw")
