@@ -22,6 +22,11 @@ pytestmark = pytest.mark.filterwarnings("error::smartcrawler_extractors.ExampleW
         ("(a+b)* [c] \\d", "(a+b)* [c] \\d", "(a+b)* [c] \\d"),
         ("R&amp;D &lt;lab&gt;", "R&D <lab>", "R&D <lab>"),
         ("<b>bold</b> start", " bold  start ", "bold start"),
+        ("9.50", 9.5, "9.50"),
+        ("12.00", "12", "12.00"),
+        ("1.299,00", "1299", "1.299,00"),
+        ("00501", "501", "00501"),
+        ("O’Neil – Jr", "O'NEIL - JR", "O’Neil – Jr"),
         ("Cafe\u0301", "Café", "Cafe\u0301"),
     ],
 )

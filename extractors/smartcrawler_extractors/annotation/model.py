@@ -53,6 +53,13 @@ class Page:
             for text in self.texts[index : index + 2]
         )
 
+    def visible(self, span: Span) -> Span:
+        """From the first text in a span to the last, if it has any."""
+        first, past = (bisect_left(self._ends, offset + 1) for offset in span)
+        if first >= past:
+            return span
+        return Span(max(span.start, self.texts[first].span.start), self.texts[past - 1].span.end)
+
     def fills(self, span: Span, element: Element) -> bool:
         inner = element.inner
         return self.is_blank(inner.start, span.start) and self.is_blank(span.end, inner.end)

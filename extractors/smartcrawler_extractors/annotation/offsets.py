@@ -34,7 +34,7 @@ def from_offsets(html: str, records: Sequence[OffsetRecord], name: str = "the pa
         raise ExampleError(f"{name} has more than {MAX_VALUES:,} example values")
     page = Page(Tape(html))
     ends = [offset for _, _, span in values for offset in span]
-    spans = _carry_over(page, Page(Tape(_signed(html, ends))))
+    spans = _carry_over(page, Page(Tape(_signed(html, ends))), name)
     marked: list[MarkedRecord] = [{} for _ in records]
     for index, (number, field, span) in enumerate(values):
         if index not in spans:
@@ -98,13 +98,17 @@ def _signed(html: str, offsets: list[int]) -> str:
     return "".join(parts) + html[done:]
 
 
-def _carry_over(page: Page, signed: Page) -> dict[int, Span]:
+def _carry_over(page: Page, signed: Page, page_name: str) -> dict[int, Span]:
     """The span on the plain page of each value, by its number."""
     spans = {}
-    search = ValueSearch(page)
-    for index, (start, end) in _ranges(ValueSearch(signed).text).items():
-        if end <= len(search.text):
-            spans[index] = search.span_of(start, end)
+    search, signed_text = ValueSearch(page), ValueSearch(signed).text
+    if len(_SIGN.sub("", signed_text)) != len(search.text):
+        raise ExampleError(
+            f"{page_name}: an offset cuts through a tag or an entity; "
+            "offsets count the characters of the page as it was saved, from 0"
+        )
+    for index, (start, end) in _ranges(signed_text).items():
+        spans[index] = search.span_of(start, end)
     for element, twin in zip(page.tree.elements, signed.tree.elements, strict=False):
         for name, value in element.attributes.items():
             text = signed.source(twin.attributes[name]) if name in twin.attributes else ""

@@ -3,17 +3,21 @@
 import re
 import unicodedata
 from bisect import bisect_right
+from decimal import Decimal
 from difflib import get_close_matches
-from functools import cache
+from functools import cache, cached_property
 from itertools import accumulate
 from urllib.parse import unquote
 
 from smartcrawler_extractors.annotation.model import Page, Place
+from smartcrawler_extractors.annotation.numbers import NUMBER, amounts
 from smartcrawler_extractors.tape import LINK_ATTRIBUTES, Span, unescape
 
 _UNSEEN = re.compile(r"[\s\xad\u200b-\u200f\u2060\ufeff]+")
 _CHARACTER = re.compile(r"&\w+;|.")
 _LEADING_DOTS = re.compile(r"^(?:\.\.?/)+")
+_NUMBER = re.compile(NUMBER.encode())
+_KEYBOARD = str.maketrans("‘’‚“”„«»‐‑–—−", '\'\'\'"""""-----')
 _MAX_PLACES = 50_000
 _MAX_COMPARED_CHARACTERS = 200
 
@@ -60,22 +64,46 @@ class ValueSearch:
     def _places(self, value: str) -> tuple[Place, ...]:
         """In page order. Looser kinds of match count only when there is no stricter one."""
         form = comparable(value)
-        spans = self._in_text(form)
-        clean = [self._page.place(span) for span in spans if self._is_clean(span, value)]
+        spans = self._in_text(form, self.text)
+        clean = self._clean(spans, value)
+        if not any(place.whole for place in clean) and (numbers := self._equal_numbers(value)):
+            starts = {place.span.start for place in numbers}
+            clean = numbers + [place for place in clean if place.span.start not in starts]
         places = (
             clean + self._attributes.get(form, [])
+            or self._clean(self._in_text(_as_typed(form), self._typed_text), value)
             or [self._page.place(span) for span in spans]
             or self._as_relative_link(form)
             or self._inside_attribute(value)
         )
         return tuple(sorted(places, key=lambda place: place.span))
 
-    def _in_text(self, form: str) -> list[Span]:
+    def _clean(self, spans: list[Span], value: str) -> list[Place]:
+        return [self._page.place(span) for span in spans if self._is_clean(span, value)]
+
+    @cached_property
+    def _typed_text(self) -> str:
+        return _as_typed(self.text)
+
+    @cached_property
+    def _numbers(self) -> dict[Decimal, list[Span]]:
+        found: dict[Decimal, list[Span]] = {}
+        for text in self._page.texts:
+            for match in _NUMBER.finditer(self._page.tape.data, *text.span):
+                for amount in amounts(match[0].decode()):
+                    found.setdefault(amount, []).append(Span(*match.span()))
+        return found
+
+    def _equal_numbers(self, value: str) -> list[Place]:
+        spans = {span for amount in amounts(value) for span in self._numbers.get(amount, ())}
+        return [self._page.place(span) for span in sorted(spans)[:_MAX_PLACES]]
+
+    def _in_text(self, form: str, text: str) -> list[Span]:
         spans: list[Span] = []
-        start = self.text.find(form)
+        start = text.find(form)
         while start >= 0 and len(spans) < _MAX_PLACES:
             spans.append(self.span_of(start, start + len(form)))
-            start = self.text.find(form, start + 1)
+            start = text.find(form, start + 1)
         return spans
 
     def _span_at(self, position: int) -> Span:
@@ -123,6 +151,11 @@ class ValueSearch:
             for place in places
             for match in token.finditer(self._page.tape.data, *place.span)
         ]
+
+
+def _as_typed(form: str) -> str:
+    """Style sheets change case, and keyboards lack curly quotes. The length stays the same."""
+    return form.translate(_KEYBOARD).lower()
 
 
 @cache

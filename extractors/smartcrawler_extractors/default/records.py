@@ -50,7 +50,10 @@ class Listing:
         for pattern in patterns[:_PATTERNS_TRIED]:
             shared = sum(pattern.core.holds(span) for span in examples) > 1
             row = None if shared else pattern.row()
-            spans = [one.inner for one in pattern.peers(row)] if row else pattern.runs()
+            if row:
+                spans = [one.inner for one in pattern.peers(row)]
+            else:
+                spans = [annotation.page.visible(one) for one in pattern.runs()]
             for span in spans:
                 if not any(overlap(span, known) for known in examples):
                     peers[span] = None
@@ -190,6 +193,10 @@ def _run_rules(listings: list[Listing]) -> Iterator[Rule]:
                     yield holder.then(Rule(cost, (Stage(between, repeated=True),)))
 
 
+def _is_placed(step: Step) -> bool:
+    return step.name not in ("td", "th") and any(one[0] == ":" for one in step.features)
+
+
 def _leaders(page: Page, parent: Element, record: Span) -> Iterator[tuple[float, str]]:
     """Patterns for the tags that open a record, or that part it from its neighbours."""
     first = page.tree.enclosing(Span(record.start, record.start + 1))
@@ -203,6 +210,8 @@ def _leaders(page: Page, parent: Element, record: Span) -> Iterator[tuple[float,
     for extra, elements in ((0.0, leading[::-1]), (0.6, before), (0.8, after)):
         for height, element in enumerate(elements):
             choices = sorted(selectors(element, parent, ""), key=lambda choice: choice.cost)
+            # A tag that is known by its place stands once, and so leads no other record.
+            choices = [one for one in choices if not any(map(_is_placed, one.selector.steps))]
             for cost, selector, _ in choices[:4]:
                 yield extra + cost + 0.3 * height, start_tag(selector)
             tag = start_tag(Selector((Step(element.name), Step(parent.name))))

@@ -28,8 +28,15 @@ def sm(sources: list[Fragment], separators: list[Fragment], targets: list[Fragme
 
 
 def ft(sources: list[Fragment], separators: list[Fragment], targets: list[Fragment]) -> Condition:
-    """The separators, by multiple alignment. The values play no part."""
-    return _condition(_aligned, [], separators, [])
+    """The separators, by multiple alignment. Of a value, only a tag at its edge plays a part."""
+    return _condition(_aligned, _edge_tags(sources), separators, _edge_tags(targets))
+
+
+def _edge_tags(values: list[Fragment]) -> list[Fragment]:
+    """Records often touch, and then their own tags are all that parts them."""
+    edges = [Fragment(value.head[:1], value.tail[:1]) for value in values]
+    tags = all(token.kind is Kind.TAG for edge in edges for token in (*edge.head, *edge.tail))
+    return edges if tags else []
 
 
 def _condition(
