@@ -9,6 +9,7 @@ Rows = Callable[[], Iterator[Json]]
 """Gives the same rows at each call: one pass finds the columns, and the next fills them."""
 
 _RECORD_SOURCE = ("url", "link", "files", "query", "fetched_at", "wrapper_version", "form", "id")
+_SPELT_OUT = {"form": "form_id", "id": "record_id"}  # which leaves these names to the site's fields
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,8 +49,9 @@ def _record_sheet(rows: Rows) -> Sheet:
             seen.update(fields)
         if "change" in row:
             first, last = ["change", "site"], ["before", *_RECORD_SOURCE]
-    taken = {*first, *last}
-    columns = [*first, *(unused_name(name, taken) for name in fields), *last]
+    source = [_SPELT_OUT.get(name, name) for name in last]
+    taken = {*first, *source}
+    columns = [*first, *(unused_name(name, taken) for name in fields), *source]
     cells = (
         [*map(row.get, first), *map(row["fields"].get, fields), *map(row.get, last)]
         for row in rows()

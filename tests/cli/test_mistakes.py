@@ -42,6 +42,7 @@ MISTAKES = {
     "records --dir run --changes": "has not been refreshed",
     "report --dir run -o out.pdf": "name it out.html",
     "demo --dir run": "holds a crawl already",
+    "reextract --dir absent": "there is no crawl in absent",
     "inspect": "Missing argument",
     "inspect absent.html": "cannot read absent.html",
     "inspect run/crawl.sqlite": "not a web page",

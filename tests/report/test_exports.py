@@ -79,6 +79,7 @@ def test_every_format_has_every_column_and_each_records_source(books, kind):
         ['Émile, ou "De l’éducation"', "Rousseau; Bloom", "0465019315", "", ""],
         ["東京", "", "", "its own", "two\nlines"],
     ]
+    assert list(header[-2:]) == ["form_id", "record_id"]
     source = dict(zip(header, rows[0], strict=True))
     assert [str(source[name]) for name in ("url", "query", "fetched_at", "wrapper_version")] == [
         "https://books.example/search?q=a",
