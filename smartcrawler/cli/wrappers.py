@@ -189,7 +189,7 @@ def _explained() -> Iterator[None]:
 
     with warnings.catch_warnings():
         warnings.simplefilter("always", ExampleWarning)
-        warnings.showwarning = lambda message, *_: _say(f"warning: {message}")  # type: ignore[assignment]
+        warnings.showwarning = lambda message, *_: _say(f"warning: {message}")
         try:
             yield
         except NoRecordsError as error:
