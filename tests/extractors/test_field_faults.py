@@ -27,6 +27,8 @@ pytestmark = pytest.mark.filterwarnings("error::smartcrawler_extractors.ExampleW
         ("1.299,00", "1299", "1.299,00"),
         ("00501", "501", "00501"),
         ("O’Neil – Jr", "O'NEIL - JR", "O’Neil – Jr"),
+        ("2024-03-15", "3/15/2024", "2024-03-15"),
+        ("March 5, 2024", "05-Mar-24", "March 5, 2024"),
         ("Cafe\u0301", "Café", "Cafe\u0301"),
     ],
 )

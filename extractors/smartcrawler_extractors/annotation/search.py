@@ -3,20 +3,19 @@
 import re
 import unicodedata
 from bisect import bisect_right
-from decimal import Decimal
 from difflib import get_close_matches
 from functools import cache, cached_property
-from itertools import accumulate
+from itertools import accumulate, product
 from urllib.parse import unquote
 
 from smartcrawler_extractors.annotation.model import Page, Place
-from smartcrawler_extractors.annotation.numbers import NUMBER, amounts
+from smartcrawler_extractors.annotation.readings import DATE, NUMBER, Reading, readings
 from smartcrawler_extractors.tape import LINK_ATTRIBUTES, Span, unescape
 
 _UNSEEN = re.compile(r"[\s\xad\u200b-\u200f\u2060\ufeff]+")
 _CHARACTER = re.compile(r"&\w+;|.")
 _LEADING_DOTS = re.compile(r"^(?:\.\.?/)+")
-_NUMBER = re.compile(NUMBER.encode())
+_READABLE = (re.compile(NUMBER.encode()), re.compile(DATE.encode()))
 _KEYBOARD = str.maketrans("‘’‚“”„«»‐‑–—−", '\'\'\'"""""-----')
 _MAX_PLACES = 50_000
 _MAX_COMPARED_CHARACTERS = 200
@@ -66,9 +65,9 @@ class ValueSearch:
         form = comparable(value)
         spans = self._in_text(form, self.text)
         clean = self._clean(spans, value)
-        if not any(place.whole for place in clean) and (numbers := self._equal_numbers(value)):
-            starts = {place.span.start for place in numbers}
-            clean = numbers + [place for place in clean if place.span.start not in starts]
+        if not any(place.whole for place in clean) and (equal := self._equal_readings(value)):
+            starts = {place.span.start for place in equal}
+            clean = equal + [place for place in clean if place.span.start not in starts]
         places = (
             clean + self._attributes.get(form, [])
             or self._clean(self._in_text(_as_typed(form), self._typed_text), value)
@@ -86,16 +85,16 @@ class ValueSearch:
         return _as_typed(self.text)
 
     @cached_property
-    def _numbers(self) -> dict[Decimal, list[Span]]:
-        found: dict[Decimal, list[Span]] = {}
-        for text in self._page.texts:
-            for match in _NUMBER.finditer(self._page.tape.data, *text.span):
-                for amount in amounts(match[0].decode()):
-                    found.setdefault(amount, []).append(Span(*match.span()))
+    def _by_reading(self) -> dict[Reading, list[Span]]:
+        found: dict[Reading, list[Span]] = {}
+        for text, pattern in product(self._page.texts, _READABLE):
+            for match in pattern.finditer(self._page.tape.data, *text.span):
+                for reading in readings(match[0].decode()):
+                    found.setdefault(reading, []).append(Span(*match.span()))
         return found
 
-    def _equal_numbers(self, value: str) -> list[Place]:
-        spans = {span for amount in amounts(value) for span in self._numbers.get(amount, ())}
+    def _equal_readings(self, value: str) -> list[Place]:
+        spans = {span for one in readings(value) for span in self._by_reading.get(one, ())}
         return [self._page.place(span) for span in sorted(spans)[:_MAX_PLACES]]
 
     def _in_text(self, form: str, text: str) -> list[Span]:
