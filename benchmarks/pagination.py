@@ -24,6 +24,10 @@ def is_right(found: str | None, accepted: list[str]) -> bool:
     return address(found) in map(address, accepted) if found else not accepted
 
 
+def is_held_aside(url: str) -> bool:
+    return fingerprint(registered_domain(url)) % 3 == 0
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
@@ -35,7 +39,7 @@ def main() -> None:
             url = typed_url(row["url"])
             found = parse_html(row["html"], url).next_page
             right = is_right(found, row["next"])
-            held_aside = fingerprint(registered_domain(url)) % 3 == 0
+            held_aside = is_held_aside(url)
             outcomes["all"].append(right)
             outcomes["held aside" if held_aside else "tuning"].append(right)
             if arguments.mistakes and not right and not held_aside:

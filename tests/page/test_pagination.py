@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from benchmarks.pagination import is_right
+from benchmarks.pagination import is_held_aside, is_right
 from smartcrawler.page.parse import parse_html
 from smartcrawler.page.results import read_results
 from smartcrawler.urls import typed_url
@@ -167,8 +167,8 @@ def test_a_post_back_that_selects_a_record_is_not_a_pager():
 
 
 @needs_shared
-def test_accuracy_on_labelled_pages():
-    rows = shared_rows("pagination")
+def test_accuracy_on_labelled_pages_of_the_domains_held_aside():
+    rows = [row for row in shared_rows("pagination") if is_held_aside(typed_url(row["url"]))]
     right = sum(
         is_right(parse_html(r["html"], typed_url(r["url"])).next_page, r["next"]) for r in rows
     )
