@@ -63,10 +63,11 @@ def learn(
         pages = _read_examples(examples, page, allow_net, config)
         wrapper = extractors.learn(pages, learner, kind=kind, disambiguation=disambiguation)
     _save(wrapper, output)
-    found = sum(len(wrapper.extract(one.page.tape)) for one in pages)
+    found = [record for one in pages for record in wrapper.extract(one.page.tape)]
+    filled = (f"{name} in {sum(name in one for one in found):,}" for name in wrapper.fields)
     _say(
-        f"Learnt {', '.join(wrapper.fields)}. "
-        f"The wrapper finds {counted(found, 'record')} on {counted(len(pages), 'example page')}."
+        f"The wrapper finds {counted(len(found), 'record')} on "
+        f"{counted(len(pages), 'example page')}: {', '.join(filled)}."
     )
 
 

@@ -35,7 +35,8 @@ def fields(output):
 
 
 def test_one_spreadsheet_row_becomes_a_wrapper_and_then_a_table(command):
-    assert "finds 4 records on 1 example page" in command("learn a.csv -o w.json").err
+    said = command("learn a.csv -o w.json").err
+    assert "finds 4 records on 1 example page: title in 4, price in 3" in said
     assert command("extract b.html --wrapper w.json -f csv").out.splitlines() == [
         "title,price,source",
         "Ulysses,,b.html",

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from smartcrawler_extractors import ExampleError, LearningError, learn
+from smartcrawler_extractors import ExampleError, ExampleWarning, LearningError, learn
 from tests.support.example_pages import BOOKS, book_page, column, page, table
 
 pytestmark = pytest.mark.filterwarnings("error::smartcrawler_extractors.ExampleWarning")
@@ -105,6 +105,13 @@ def test_fields_that_are_equal_in_the_example_keep_their_own_columns():
     html = table(["Team", "A", "B"], [["Ely", 0, 0], ["Ayr", 3, 1]])
     wrapper = learn([(html, [{"team": "Ely", "won": 0, "lost": 0}])])
     assert wrapper.extract(html)[1] == {"team": ["Ayr"], "won": ["3"], "lost": ["1"]}
+
+
+def test_a_cell_left_empty_in_one_example_row_is_a_slip_and_not_a_rule():
+    html = table(["Team", "Won"], [["Ely", 7], ["Ayr", 3], ["Rye", 5], ["Usk", 1]])
+    with pytest.warns(ExampleWarning, match="gives '7' in place of nothing"):
+        wrapper = learn([(html, [{"team": "Ely"}, {"team": "Ayr", "won": 3}])])
+    assert column(wrapper.extract(html), "won") == ["7", "3", "5", "1"]
 
 
 def test_a_cell_that_spans_rows_belongs_to_each():

@@ -17,6 +17,7 @@ _MAX_RULES_TRIED = 600
 _MAX_ALTERNATIVES = 4
 _FALLBACKS = 2
 _MANY = 8
+_CONTRIVED_COST = 3.0
 _COST_MARGIN = 2.0
 _MAX_FALLBACK_COST = 3.0
 
@@ -50,6 +51,21 @@ class FieldLearner:
         self._is_universal = len(examples) >= _MANY and all(self._wanted.values())
 
     def learn(self) -> Transducer | None:
+        rules = self._choose()
+        given = [region for region in self._examples if self._wanted[region]]
+        if rules and len(given) < len(self._examples) and self._is_contrived(rules):
+            # A cell that the user left empty is likelier than a rule that only these rows follow.
+            plain = FieldLearner(
+                self._field, given, self._others, is_link=self._is_link, plural=self._plural
+            )._choose()
+            rules = plain if plain and plain[0].cost < _CONTRIVED_COST - 1 else rules
+        return first_of(rules, State(self._field)) if rules else None
+
+    def _is_contrived(self, rules: _Rules) -> bool:
+        followers = sum(bool(self._read(rules, region)) for region in self._others)
+        return rules[0].cost >= _CONTRIVED_COST and followers < 0.2 * len(self._others)
+
+    def _choose(self) -> _Rules:
         """Start with the best single rule, and add alternatives for the examples that it misses."""
         rules: _Rules = ()
         for _ in range(_MAX_ALTERNATIVES):
@@ -62,7 +78,7 @@ class FieldLearner:
             repeating = tuple(rule.repeating() for rule in rules)
             if self._errors(repeating, self._examples) <= self._errors(rules, self._examples):
                 rules = repeating
-        return first_of(rules, State(self._field)) if rules else None
+        return rules
 
     def _improve(self, rules: _Rules, wrong: list[Region]) -> _Rules | None:
         seeds = [region for region in wrong if self._field in region.record]
