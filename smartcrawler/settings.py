@@ -69,6 +69,8 @@ class Settings(BaseSettings):
 
     # Locating
     classifier: Literal["nb", "nbsvm"] = "nbsvm"
+    embeddings: bool = False
+    embeddings_model: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
     mediawiki_url: str | None = None
     searxng_url: str | None = None
     brave_key: SecretStr | None = None

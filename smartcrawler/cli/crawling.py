@@ -83,6 +83,9 @@ def crawl(
         Literal["nb", "nbsvm"] | None,
         typer.Option(case_sensitive=False, help="For sites and forms. [default: nbsvm]"),
     ] = None,
+    embeddings: Annotated[
+        bool, typer.Option("--embeddings", help="Also find sites in other languages.")
+    ] = False,
     mediawiki_url: Annotated[
         str | None, typer.Option(metavar="URL", help="A wiki's api.php, to search for sites.")
     ] = None,
@@ -134,6 +137,7 @@ def crawl(
         details=details or None,
         files=files or None,
         classifier=classifier,
+        embeddings=embeddings or None,
         mediawiki_url=mediawiki_url,
         searxng_url=searxng_url,
     )

@@ -68,9 +68,12 @@ class Adapter:
                 await adapter._train()
         return adapter
 
+    def is_corrected(self, site: Site) -> bool:
+        return site.id in self._corrections
+
     def judge(self, site: Site, page: Digest) -> float:
         """The relevance of a site, from 0 to 1."""
-        if site.id in self._corrections:
+        if self.is_corrected(site):
             return float(self._corrections[site.id])
         return self.relevance(page)
 
@@ -81,10 +84,8 @@ class Adapter:
         """A page that does so is worth its links, whatever its own words are about."""
         return len(self.deep_sites.keys() & map(site_of, links)) >= _DEEP_SITES_ON_A_CENTRE
 
-    def learn_home_page(
-        self, batch: Batch, site: Site, page: Digest, *, is_directory: bool
-    ) -> None:
-        label = None if is_directory or not page.counts else label_by_keywords(page)
+    def learn_home_page(self, batch: Batch, site: Site, page: Digest, *, is_example: bool) -> None:
+        label = label_by_keywords(page) if is_example and page.counts else None
         home_pages.keep_home_page(batch, self._context.crawl.id, site.id, page, label)
         self._labels[label] += 1
         fewest = min(self._labels[True], self._labels[False])

@@ -1,5 +1,6 @@
 """Site locating: fetch a site's home page, judge it, and queue the site or stop it."""
 
+import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Self
@@ -10,6 +11,7 @@ from smartcrawler.crawl.exploring import Explorer
 from smartcrawler.crawl.form_finding import FormFinder
 from smartcrawler.crawl.leads import LeadTaker
 from smartcrawler.crawl.learning import Learnt
+from smartcrawler.crawl.meaning import Meaning
 from smartcrawler.crawl.progress import log
 from smartcrawler.crawl.reading import PAGE_FAILURES, fetch_page
 from smartcrawler.crawl.turn import Turn
@@ -40,16 +42,22 @@ class _Front:
     digest: Digest = field(default_factory=lambda: Digest(0.0, {}))
     relevance: float = 0.0
     moved_to: str | None = None
+    is_by_meaning: bool = False
 
 
 class Locator:
-    def __init__(self, context: Context, adapter: Adapter) -> None:
+    def __init__(self, context: Context, adapter: Adapter, meaning: Meaning | None) -> None:
         self._context = context
+        self._meaning = meaning
         self.adapter = adapter
 
     @classmethod
     async def load(cls, context: Context, start_from: Learnt | None = None) -> Self:
-        return cls(context, await Adapter.load(context, start_from))
+        settings, keywords, meaning = context.settings, context.crawl.keywords, None
+        if settings.embeddings and keywords:
+            log.info("loading %s", settings.embeddings_model)
+            meaning = await asyncio.to_thread(Meaning, settings.embeddings_model, keywords)
+        return cls(context, await Adapter.load(context, start_from), meaning)
 
     async def add_seeds(self, urls: Sequence[str]) -> None:
         for start in range(0, len(urls), _SEEDS_PER_BATCH):
@@ -120,6 +128,10 @@ class Locator:
                 heading += f" {site.anchor} {site.context}"
             front.digest = Digest.of(topic, heading, text)
         front.relevance = self.adapter.judge(site, front.digest)
+        if self._meaning and front.relevance < 0.5 and not self.adapter.is_corrected(site):
+            second = await asyncio.to_thread(self._meaning.relevance, heading, text)
+            if second >= 0.5:
+                front.relevance, front.is_by_meaning = second, True
         return front
 
     async def _read_frames(self, turn: Turn, front: _Front) -> None:
@@ -162,8 +174,8 @@ class Locator:
         )
         self._context.progress.sites += 1
         if topic:
-            is_directory = _is_directory(page, site.name)
-            self.adapter.learn_home_page(batch, site, front.digest, is_directory=is_directory)
+            is_example = not (front.is_by_meaning or _is_directory(page, site.name))
+            self.adapter.learn_home_page(batch, site, front.digest, is_example=is_example)
         if relevant or site.seed:
             log.info("%s: %s", site.name, "relevant" if relevant else "a seed, but off the topic")
             return True

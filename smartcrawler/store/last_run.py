@@ -10,7 +10,7 @@ from smartcrawler.settings import Settings
 KEPT = (
     *("scope", "allow_net", "seeds_only", "delay", "contact", "concurrency", "timeout"),
     *("max_requests_per_site", "max_requests_per_domain", "max_depth", "classifier"),
-    *("mediawiki_url", "searxng_url", "render", "details", "files"),
+    *("mediawiki_url", "searxng_url", "embeddings", "render", "details", "files"),
 )
 _VERSION = 1
 _NAME = "last-run.json"
