@@ -56,11 +56,8 @@ def discover(
         labels = evidence(columns, len(roots))
         if listing is None and labels >= _FEWEST_LABELS:
             return assemble((Cut(EVERYTHING),), columns)
-        if (
-            listing
-            and labels >= _FEWEST_TO_BEAT_A_LIST
-            and labels**2 * _LABEL_WORTH > listing.score
-        ):
+        worth = labels**2 * _LABEL_WORTH if labels >= _FEWEST_TO_BEAT_A_LIST else 0
+        if listing and worth > listing.score:
             return assemble((Cut(EVERYTHING),), detail_columns(roots, ()))
     if listing:
         return listing.wrapper

@@ -7,6 +7,7 @@ from smartcrawler_extractors.discovery.alignment import placed_fields
 from smartcrawler_extractors.discovery.columns import Column
 from smartcrawler_extractors.discovery.fields import Cut, Field, Kind, Path
 from smartcrawler_extractors.discovery.labels import Sighting, commonest, labelled_fields, sightings
+from smartcrawler_extractors.discovery.naming import is_a_field_name
 from smartcrawler_extractors.discovery.nodes import Block, Node
 from smartcrawler_extractors.discovery.ranking import surroundings
 from smartcrawler_extractors.discovery.sifting import useful_columns
@@ -14,6 +15,7 @@ from smartcrawler_extractors.patterns import Selector, content
 from smartcrawler_extractors.tree import Step
 
 _MAX_USES = 2
+_MAX_UNLABELLED = 15
 
 
 def detail_columns(pages: Sequence[Node], listed: Sequence[Block]) -> list[Column]:
@@ -42,7 +44,40 @@ def detail_columns(pages: Sequence[Node], listed: Sequence[Block]) -> list[Colum
     else:
         fields += placed_fields(records, Path((Step("html"),), 1), labels, _differ)
     columns = useful_columns(fields, records)
-    return [one for one in columns if one.labelled or len(one.values) * 2 > len(pages)]
+    return _chief(
+        [one for one in columns if one.labelled or len(one.values) * 2 > len(pages)], records
+    )
+
+
+def _chief(columns: list[Column], records: Sequence[Block]) -> list[Column]:
+    """The labelled values, and a few others: what has a name first, then the longest."""
+    texts = [one for one in columns if one.field.kind is Kind.TEXT and not one.labelled]
+    title = next((one for one in texts if _is_the_title(one, records)), None)
+    for column in texts if title else ():
+        column.field.heading = column is title
+        column.field.hint = "title" if column is title else column.field.hint.removeprefix("title")
+    texts.sort(
+        key=lambda one: (
+            one is not title,
+            not is_a_field_name(one.field.hint),
+            -sum(map(len, one.texts)),
+        )
+    )
+    kept = {field for one in texts[:_MAX_UNLABELLED] for field in one.fields}
+    image = next((one for one in columns if one.field.kind is Kind.IMAGE), None)
+    return [
+        one
+        for one in columns
+        if one.labelled or one is image or (one.field.owner or one.field) in kept
+    ]
+
+
+def _is_the_title(column: Column, records: Sequence[Block]) -> bool:
+    number, spans = next(iter(column.spans.items()))
+    return any(
+        node.name == "h1" and node.inner.start <= spans[0].start < node.inner.end
+        for node in records[number].walk()
+    )
 
 
 def _differ(elements: list[Node]) -> bool:

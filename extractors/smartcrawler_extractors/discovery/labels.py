@@ -6,6 +6,7 @@ They are found by their label wherever they stand, so a missing one never shifts
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import chain, islice
 from typing import NamedTuple
 
 from smartcrawler_extractors.discovery.fields import LINE_END, Cut, Field
@@ -152,6 +153,8 @@ def _without_colon(node: Node) -> Sighting | None:
         value = node.parent.beside(1)
     if value is None or value.name in CONTROLS or value.name in (TEXT, "br"):
         return None
+    if _is_about_a_control(node, value):
+        return None
     if node.name == "dt":
         marked = value.name == "dd"
     elif node.name == "th":
@@ -168,6 +171,12 @@ def _without_colon(node: Node) -> Sighting | None:
     if not _is_label(text) or any(one.is_link for one in node.walk()):
         return None
     return Sighting(Label(text, False, value.name), node, marked)
+
+
+def _is_about_a_control(label: Node, value: Node) -> bool:
+    previous = label.beside(-1)
+    near = chain(islice(label.walk(), 10), islice(value.walk(), 10), [previous] if previous else [])
+    return value.name == "label" or any(one.name in CONTROLS and not one.hidden for one in near)
 
 
 def _is_pair(node: Node | None) -> bool:

@@ -68,8 +68,9 @@ def _reads_as_a_record(record: Block, template: Template, announced: bool) -> bo
     ]
     beside = len(links) > 1 or len(shape(record)) > 1
     cells = sum(node.name == "td" and node.size > 0 for node in record.nodes)
+    figures = any(character.isdigit() for text in texts for character in text.words)
     labels = sum(sighting.marked for sighting in sightings(record))
-    return bool(links and (announced or beside)) or cells > 2 or labels > 1
+    return bool(links and (announced or beside)) or (cells > 2 and figures) or labels > 1
 
 
 def _is_a_head(node: Node) -> bool:

@@ -73,6 +73,10 @@ def hint_for(elements: Sequence[Node]) -> str:
     return _TAG_NAMES.get(elements[0].name) or ("" if styled or not names else names[0])
 
 
+def is_a_field_name(hint: str) -> bool:
+    return bool(_FIELD_WORDS.search(hint))
+
+
 def name_columns(columns: Sequence[Column]) -> None:
     """What names a record is its `title`, unless the page labels it, and its link is `url`."""
     taken: set[str] = set()
@@ -105,7 +109,7 @@ def _title(columns: Sequence[Column]) -> Column | None:
     def merit(column: Column) -> int:
         linked = not owners.isdisjoint(column.fields)
         hint = column.field.hint
-        other = bool(_FIELD_WORDS.search(hint)) and not re.search("title|^name$", hint)
+        other = is_a_field_name(hint) and not re.search("title|^name$", hint)
         words = name_from_values(column.texts) in ("text", "description")
         if column.name or len(column.values) * 2 <= fullest or not (words or column.field.heading):
             return 0
@@ -118,9 +122,9 @@ def _title(columns: Sequence[Column]) -> Column | None:
 def _own_name(column: Column, taken: set[str]) -> str:
     hint, context = column.field.hint, column.field.context
     name = name_from_values(column.texts)
-    if hint and hint != "title" and (name in ("text", "number") or _FIELD_WORDS.search(hint)):
+    if hint and hint != "title" and (name in ("text", "number") or is_a_field_name(hint)):
         return hint
-    plain = name == "text" or (name == "description" and _FIELD_WORDS.search(context))
+    plain = name == "text" or (name == "description" and is_a_field_name(context))
     return context if plain and context and context not in {*taken, "title"} else name
 
 

@@ -12,7 +12,8 @@ TEXT = "#text"
 CONTROLS = frozenset({"button", "input", "select", "textarea"})
 _NOT_CONTENT = CONTROLS | {"head", "datalist"}
 _HIDDEN = re.compile(
-    r' hidden=| style="[^"]*display: ?none| class="(?:[^"]* )?(?:hidden|hide|d-none)[ "]', re.I
+    r' hidden=| type="hidden"| style="[^"]*display: ?none| class="(?:[^"]* )?(?:hidden|hide|d-none)[ "]',
+    re.I,
 )
 _Item = TypeVar("_Item")
 

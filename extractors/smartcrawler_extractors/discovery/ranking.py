@@ -29,6 +29,7 @@ from smartcrawler_extractors.discovery.template import Template
 SAMPLE = 80
 _SCORED_RECORDS = 24
 _SCORED_REGIONS = 150
+_RIVALS = 12
 _MAX_NODES = 600
 _LONG_TEXT = 160
 _IN_LINK = "(link)"
@@ -57,7 +58,24 @@ def best_regions(regions: Iterable[Region], template: Template) -> list[Verdict]
         distinct.setdefault(tuple((one.parent.tape, one.span) for one in region.records), region)
     promising = sorted(distinct.values(), key=_promise, reverse=True)[:_SCORED_REGIONS]
     verdicts = (_judge(region, template) for region in promising)
-    return sorted((one for one in verdicts if one.score), key=lambda one: -one.score)
+    ranked = sorted((one for one in verdicts if one.score), key=lambda one: -one.score)
+    for whole in ranked[1:_RIVALS]:
+        if whole.score > 0.3 * ranked[0].score and _are_parts_of(ranked[0].region, whole.region):
+            whole.score = ranked[0].score + 1
+            return sorted(ranked, key=lambda one: -one.score)
+    return ranked
+
+
+def _are_parts_of(parts: Region, items: Region) -> bool:
+    """An item's few links or paragraphs outnumber the items, but the markup says which is which."""
+    first = items.records[0]
+    name = first.nodes[0].name if items.path.counted else first.parent.name
+    if name not in ("li", "dt", "article") or not 1 < len(parts.records) / len(items.records) <= 3:
+        return False
+    if parts.records[0].parent.name in ("li", "article") and not parts.path.counted:
+        return False
+    inside = {node for record in items.records for node in record.walk()}
+    return all(record.nodes[0] in inside for record in spread(parts.records, 12))
 
 
 def weight(count: float, lengths: Iterable[float]) -> float:
@@ -195,7 +213,11 @@ def _varying(shapes: list[Shape], core: frozenset[str]) -> dict[str, float]:
     """The mean length of the text in each place that does not say the same in most records."""
     lengths = {}
     for place in core:
-        texts = [one[place][0] for one in shapes if place in one]
+        # Of several texts in one place, the first may be a caption.
+        for number in range(3):
+            texts = [one[place][number] for one in shapes if len(one.get(place, ())) > number]
+            if len(set(texts)) != 1:
+                break
         distinct = {text for text in texts if any(map(str.isalnum, text))}
         if len(distinct) > 1:
             variety = min(1.0, 2 * len(distinct) / len(texts))

@@ -178,8 +178,9 @@ def _started_runs(site: _Site, parents: list[Node]) -> Iterator[Region]:
     """Records of several siblings, the first of which is of a kind of its own: `dt`, `h3`."""
     counts: Counter[Step] = Counter()
     for node in (node for parent in parents for node in parent.elements):
-        counts.update(Step(node.name, (feature,)) for feature in _classes(node)[:1])
+        # The bare name comes first and wins a tie, as a class may follow the record's values.
         counts[Step(node.name)] += 1
+        counts.update(Step(node.name, (feature,)) for feature in _classes(node)[:1])
     for step, count in counts.most_common(8):
         if count <= len(parents) or step.name in ("br", "hr", "td", "th", "dd"):
             continue

@@ -3,6 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
+from statistics import fmean
 
 from smartcrawler_extractors.discovery.markup import (
     CELLS,
@@ -69,6 +71,8 @@ def stands_apart(group: Group, blocks: int) -> bool:
 
 def is_prose(blocks: Sequence[Block], groups: Sequence[Group]) -> bool:
     """Long text whose paragraphs and links fall differently each time is one value."""
+    if _is_a_formula(blocks):
+        return True
     size = sum(block.size for block in blocks)
     running = sum(
         node.size
@@ -78,6 +82,8 @@ def is_prose(blocks: Sequence[Block], groups: Sequence[Group]) -> bool:
     )
     if size < _PROSE_LENGTH * len(blocks) or running < 0.6 * size:
         return False
+    if fmean(map(_starts_with_a_title, blocks)) >= 0.8:
+        return False
     outlines = Counter(
         tuple(one.name for one in block.walk() if one.name != TEXT and one.name not in EMPHASIS)
         for block in blocks
@@ -86,6 +92,24 @@ def is_prose(blocks: Sequence[Block], groups: Sequence[Group]) -> bool:
         sum(bool(one.size) for one in group.members) >= 0.8 * len(blocks) and _is_a_fixture(group)
         for group in groups
     )
+
+
+def _is_a_formula(blocks: Sequence[Block]) -> bool:
+    """A title such as a function's signature may have markup around every word."""
+    if blocks[0].parent.name not in HEADINGS | {"dt"}:
+        return False
+    counts = [sum(node.name != TEXT for node in block.walk()) for block in blocks]
+    return fmean(counts) > 8 and len(set(counts)) > 3
+
+
+def _starts_with_a_title(block: Block) -> bool:
+    first = next((node for node in block.walk() if node.name == TEXT and node.size), None)
+    if first is None:
+        return False
+    around = list(takewhile(lambda node: node is not block.parent, first.lineage()))
+    link = next((node for node in around if node.is_link), None)
+    heading = any(node.name in HEADINGS for node in around)
+    return link is not None and (heading or (_at_edge(link, -1) and _at_edge(link, 1)))
 
 
 def _is_a_fixture(group: Group) -> bool:

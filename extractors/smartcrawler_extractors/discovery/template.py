@@ -62,7 +62,7 @@ def echoes_the_query(text: str, record: Block) -> bool:
     for node in record.parent.page.walk():
         if node.name == "select" and words in _plain(node.tape.text(node.inner)):
             return True
-        if node.name == "input" and (value := node.attributes.get("value")):
+        if node.name == "input" and not node.hidden and (value := node.attributes.get("value")):
             typed = _plain(node.tape.text(value))
             if len(typed.strip()) > 2 and (typed in words or words in typed):
                 return True
