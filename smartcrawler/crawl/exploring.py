@@ -15,7 +15,7 @@ from smartcrawler.explore.link_frontier import AT_ONCE, LinkFrontier, Outcome, S
 from smartcrawler.explore.link_ranker import PROMISING, link_clues
 from smartcrawler.explore.sitemaps import read_sitemap
 from smartcrawler.explore.stop_early import StopEarly
-from smartcrawler.explore.traps import is_dead_end
+from smartcrawler.explore.traps import is_dead_end, is_widget
 from smartcrawler.fetch.errors import OutOfScopeError, RobotsForbiddenError
 from smartcrawler.harvest.safety import unsafe_link
 from smartcrawler.learn.feature_space import Clues
@@ -28,6 +28,7 @@ from smartcrawler.urls import link_key, site_of
 
 _MOST_LINKS_FROM_A_PAGE = 500
 _MOST_FRAMES = 10
+_MOST_EMBEDDED = 5
 _MOST_SITEMAPS = 4
 _MOST_LINKS_FROM_A_SITEMAP = 30
 # After the links that announce a search, and before those that say nothing.
@@ -91,7 +92,8 @@ class Explorer:
             return
         turn.doing("exploring")
         try:
-            with turn.confined(turn.settings.seeds_only and link.parent_key is not None):
+            is_own = link.parent_key is not None and not self._is_embedded(link)
+            with turn.confined(turn.settings.seeds_only and is_own):
                 page = await (
                     self._read_sitemap(link, batch) if link.is_sitemap else self._get(link)
                 )
@@ -120,16 +122,17 @@ class Explorer:
         """Add a fetched page's forms, links and leads to the batch."""
         site = self._turn.site
         if site_of(page.url) != site.name:
-            self._leads.take_redirect(link, page.url, batch)
-            self._record(link, Outcome.FORMLESS, batch)
-            return
+            return await self._take_foreign(link, page, batch)
         self._note_redirect(link, page.url, batch)
         was_deep = site.deep
         forms = await self._finder.note(page, batch)
         fresh = [] if page.nofollow else [f for f in page.links if f.url not in self._met]
         self._met.update(found.url for found in fresh)
         inside = [found for found in fresh if site_of(found.url) == site.name]
-        new_sites = self._leads.take(page, fresh, batch) if len(inside) < len(fresh) else 0
+        embedded = self._to_embed(fresh)
+        outside = [found for found in fresh if found not in embedded]
+        new_sites = self._leads.take(page, outside, batch) if len(inside) < len(outside) else 0
+        inside += embedded
         is_directory = site.seed and new_sites >= _NEW_SITES_ON_A_DIRECTORY_PAGE
         outcome = Outcome.FORMS if forms else Outcome.SITES if is_directory else Outcome.FORMLESS
         self._record(link, outcome, batch, len(forms))
@@ -139,6 +142,31 @@ class Explorer:
         self._queue(self._ranked(inside, link), batch, _MOST_LINKS_FROM_A_PAGE)
         if forms:
             self._found_forms(link, batch, first=not was_deep)
+        return None
+
+    def _is_embedded(self, link: SiteLink) -> bool:
+        return link.parent_key is not None and site_of(link.url) != self._turn.site.name
+
+    def _to_embed(self, links: list[Link]) -> list[Link]:
+        """Frames from other hosts, since a vendor often serves a site's search."""
+        name = self._turn.site.name
+        frames = [
+            found
+            for found in links
+            if found.kind == "frame" and site_of(found.url) != name and not is_widget(found.url)
+        ]
+        taken = sum(map(self._is_embedded, self._frontier)) if frames else 0
+        return frames[: max(0, _MOST_EMBEDDED - taken)]
+
+    async def _take_foreign(self, link: SiteLink, page: Page, batch: Batch) -> None:
+        """A search in a frame is the embedding site's. Any other page is a lead to its own site."""
+        was_deep = self._turn.site.deep
+        forms = await self._finder.note(page, batch) if self._is_embedded(link) else []
+        self._record(link, Outcome.FORMS if forms else Outcome.FORMLESS, batch, len(forms))
+        if forms:
+            self._found_forms(link, batch, first=not was_deep)
+        else:
+            self._leads.take_redirect(link, page.url, batch)
 
     def add(self, links: list[SiteLink], batch: Batch) -> None:
         """Links that no page of the site has given: where another site pointed, and sitemaps."""

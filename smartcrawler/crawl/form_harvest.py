@@ -36,6 +36,7 @@ from smartcrawler.store.records import records_of_form
 MOST_FAILED_QUERIES = 8
 MOST_FORBIDDEN_QUERIES = 3
 MOST_TRIES_OF_A_PAGE = 3
+MOST_TRIES_OF_A_SEARCH_BOX = 8
 _FAILURES = (*PAGE_FAILURES, RenderError)
 _SITE_WORDS = 30
 _MOST_COMPARED = 100_000
@@ -107,7 +108,7 @@ class FormHarvest:
         try:
             if self.form.status != FormStatus.HARVESTING:
                 await self._begin()
-            elif self._asked or self._plan():
+            elif self._asked or (self._is_hopeful(known_on_site) and self._plan()):
                 await self._next_page(known_on_site)
             else:
                 await self._finish()
@@ -129,6 +130,11 @@ class FormHarvest:
         update_form(batch, self.form, status=FormStatus.HARVESTING, status_reason="")
         await self._commit(batch)
         await self._replay()
+
+    def _is_hopeful(self, known_on_site: int) -> bool:
+        """A site's search box gets few tries once another form has given the site's records."""
+        is_extra = known_on_site and not self.form.records and self.form.kind != FormKind.DATABASE
+        return not is_extra or self._queries < MOST_TRIES_OF_A_SEARCH_BOX
 
     def _plan(self) -> bool:
         if query := self._planner.next():

@@ -49,7 +49,7 @@ class Harvester:
         harvest = self._in_hand
         if harvest is None or harvest.is_between_queries or harvest.form.status not in _OPEN:
             form = max(self._open_forms, key=self._promise)
-            if form.status == FormStatus.WAITING and (twin := self._swept_twin(form)):
+            if form.status == FormStatus.WAITING and (twin := self._finished_twin(form)):
                 return await self._pass_over(form, twin)
             if form.id not in self._harvests:
                 self._harvests[form.id] = await FormHarvest.load(self._turn, form)
@@ -62,12 +62,23 @@ class Harvester:
         harvest = self._harvests.get(form.id)
         gain = harvest.recent_gain if harvest else _UNTRIED_GAIN + form.likeness
         is_begun = harvest is None and form.status == FormStatus.HARVESTING
-        is_paying_database = form.kind == FormKind.DATABASE and gain >= _UNTRIED_GAIN
+        is_paying_database = form.kind == FormKind.DATABASE and (
+            gain >= _UNTRIED_GAIN or not form.records
+        )
         return is_paying_database, gain + is_begun
 
-    def _swept_twin(self, form: StoredForm) -> StoredForm | None:
-        """A simple and an advanced form often search one table."""
-        return next((one for one in swept(self._forms) if _target(one) == _target(form)), None)
+    def _finished_twin(self, form: StoredForm) -> StoredForm | None:
+        """A form with the same target adds nothing if it has no other field, or if the first was
+        swept, as when a simple and an advanced form search one table."""
+        done = (one for one in self._forms if one.status == FormStatus.DONE and one.requests)
+        return next(
+            (
+                one
+                for one in done
+                if _target(one) == _target(form) and (swept([one]) or _fields(form) <= _fields(one))
+            ),
+            None,
+        )
 
     async def _pass_over(self, form: StoredForm, twin: StoredForm) -> None:
         batch, reason = Batch(), f"it searches the same records as the form at {twin.page}"
@@ -97,3 +108,7 @@ def _target(form: StoredForm) -> tuple[object, ...]:
     hidden = {(c["name"], c["value"]) for c in panel["form"]["controls"] if c["kind"] == "hidden"}
     action = form.action.partition("?")[0] if form.method == "GET" else form.action
     return action, hidden
+
+
+def _fields(form: StoredForm) -> set[str]:
+    return {control["name"] for control in (form.panel or {}).get("controls", ())}

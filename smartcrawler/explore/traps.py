@@ -21,9 +21,17 @@ _DATE = re.compile(
 _NOT_A_PAGE = re.compile(
     r"\.(?:jpe?g|png|gif|webp|avif|svg|ico|bmp|tiff?|css|js|json|xml|rss|atom|ics|txt|csv|tsv|pdf"
     r"|docx?|xlsx?|pptx?|od[tsp]|rtf|epub|zip|gz|tgz|bz2|xz|7z|rar|tar|exe|msi|dmg|apk|deb|rpm|iso"
-    r"|mp[34]|m4[av]|wav|ogg|avi|mov|wmv|webm|woff2?|ttf)$",
+    r"|mp[34]|m4[av]|wav|ogg|avi|mov|wmv|webm|woff2?|ttf|db|sqlite3?|blob|bin|parquet)$",
     re.I,
 )
+_WIDGET = re.compile(
+    r"[/.](?:embed|player|video|maps?|plugins|widgets?|ads?|adserver|ns\.html)\b", re.I
+)
+
+
+def is_widget(url: str) -> bool:
+    """A frame's address shows that it holds a video, a map, an advert or the like."""
+    return bool(_WIDGET.search(url)) and not re.search("search|lookup|find", url, re.I)
 
 
 def is_dead_end(url: str) -> bool:

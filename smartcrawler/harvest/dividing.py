@@ -120,7 +120,7 @@ class Divider:
             )
 
     def _judge_spelling(self, split: Split, *, is_wrong: bool) -> None:
-        """If neither half of a range answers, or both answer alike, the dates were not understood."""
+        """If neither half answers, or both answer alike, the dates were not understood."""
         name = split.field_name
         if not is_wrong:
             self._date_format[name] = split.spelling
@@ -258,7 +258,10 @@ class Divider:
                 offers.append(offer)
             else:
                 doubt = 0.7 ** max(0, self._dry[split.field_name] - 2)
-                offers.append(offer._replace(gain=offer.gain * doubt))
+                gain = offer.gain * doubt
+                if self.overlaps(offer.query):  # its parent's rows were newer than its own will be
+                    gain = min(gain, 2 * self._paging.page_size * self._vocabulary.novelty)
+                offers.append(offer._replace(gain=gain))
         return max(offers, key=lambda offer: offer.gain, default=None)
 
     def pass_over(self, query: Query) -> None:

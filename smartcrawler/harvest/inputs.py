@@ -14,7 +14,7 @@ MAX_MENU_VALUES = 20_000
 _MAX_BOXES = 4
 _TYPED = frozenset({"text", "search", "textarea", "number", "date", "tel"})
 _EVERYTHING = re.compile(
-    r"\W*(all|any|both|every\w*|alle[sn]?|tou(s|tes?)|tod[oa]s|tutt[ie]|все|全部|すべて)\b|\W*$"
+    r"\W*(all|any|both|every\w*|alles?|tou(s|tes?)|tod[oa]s|tutt[ie]|все|全部|すべて)\b|\W*$"
 )
 _PROMPT = re.compile(
     r"\W*(please|select|choose|pick|bitte|wähle|choisi|sélection|seleccion|none\b)"
@@ -88,13 +88,16 @@ def read_inputs(panel: Panel, today: date) -> Inputs:
     # Only one box is varied freely. Any other that must be filled goes through the alphabet.
     letters = tuple(string.ascii_lowercase)
     menus += [_typed_menu(c, letters, base) for c in typed[1:] if c.required]
-    needs_text = bool(typed) and typed[0].required
+    needs_text = bool(typed) and (typed[0].required or "*" in typed[0].label[-2:])
     boxes = [c for c in typed if c is typed[0] or not c.required][:_MAX_BOXES]
     return Inputs(base, tuple(map(_box, boxes)), tuple(menus), ranges, needs_text)
 
 
 def real_choices(control: Control) -> list[str]:
-    usable = (o.value for o in control.options if not o.disabled and not _is_blank(o))
+    # "All" heads or ends a list. Further in, it is a name such as All Saints or Todos Santos.
+    ends = control.options[:2] + control.options[-1:]
+    offered = (o for o in control.options if not o.disabled and o.value.strip())
+    usable = (o.value for o in offered if not (o in ends and _is_blank(o)))
     return list(dict.fromkeys(usable))[:MAX_MENU_VALUES]
 
 
@@ -149,7 +152,9 @@ def _is_presentation(control: Control) -> bool:
 def _menu(control: Control, base: dict[str, str]) -> Menu:
     values = tuple(real_choices(control))
     chosen = next((option for option in control.options if option.selected), None)
-    everything = next((o for o in control.options if _is_blank(o) and not o.disabled), None)
+    everything = next(
+        (o for o in control.options if o.value not in values and not o.disabled), None
+    )
     if (
         control.required
         and values
@@ -157,7 +162,7 @@ def _menu(control: Control, base: dict[str, str]) -> Menu:
     ):
         base[control.name] = values[0]
         return Menu(control.name, values, values[0])
-    if chosen is None or _is_blank(chosen):
+    if chosen is None or chosen.value not in values:
         return Menu(control.name, values)
     if everything:
         base[control.name] = everything.value

@@ -33,7 +33,7 @@ class Paging:
         if result.ending is Ending.CAPPED or _shows_less_than_it_has(result):
             return True
         rows = len(result.rows)
-        is_vouched_for = result.total == rows and rows < 100
+        is_vouched_for = result.total == rows and rows < 50
         return result.ending is Ending.COMPLETE and not is_vouched_for and self._is_suspect(rows)
 
     def _is_suspect(self, rows: int) -> bool:

@@ -126,8 +126,10 @@ class Planner:
 
     def _is_whole(self) -> bool:
         """A single page may be a mere sample, shown until something is asked."""
-        is_paged = self._opened is not None and self.known > self._opened.page_sizes[0]
-        return is_paged and self.stated_total is not None and self.known >= self.stated_total
+        opened, total = self._opened, self.stated_total
+        if opened is None or total is None or self._paging.was_cut(opened):
+            return False
+        return len(opened.page_sizes) > 1 and self.known >= total
 
     @property
     def has_swept(self) -> bool:
@@ -192,7 +194,10 @@ class Planner:
             gain = max(_recent_gain(result), self._unseen_per_page(query, result))
             return Ending.ABANDONED if is_checking or gain < wanted else None
         has_more = result.total is not None and result.total > known_on_site
-        is_stale = len(result.page_sizes) >= 3 and not _new_on_last(result, 10)
+        # A part may begin with all the rows that its parent showed.
+        forgiven = (self._paging.cap or 0) if query.move is Move.PART else 0
+        is_long = len(result.page_sizes) >= 3 and len(result.rows) > forgiven
+        is_stale = is_long and not _new_on_last(result, 10 + forgiven // self._paging.page_size)
         return Ending.ABANDONED if is_checking or (is_stale and not has_more) else None
 
     def _unseen_per_page(self, query: Query, result: Result) -> float:

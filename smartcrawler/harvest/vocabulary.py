@@ -11,6 +11,8 @@ from smartcrawler.learn.words import words
 
 MAX_TERMS = 100_000
 _MAX_WORDS_PER_VALUE = 200
+_FEWEST_ANSWERS = 25
+"""The first keywords come from a few related records, and overlap far more than later ones."""
 _LETTER_FREQUENCY = dict(
     zip(
         "abcdefghijklmnopqrstuvwxyz",
@@ -69,7 +71,7 @@ class Vocabulary:
         self.captures: Counter[int] = Counter()
         """How many queries returned each record."""
         self._queries = 0
-        self._words = 0
+        self._words = self._answers = 0
         self._recent_rows = self._recent_new = 0.0
         self._after: dict[str, Counter[str]] = {}
         """Which letters follow a word's first letters (marked `^`), or one letter anywhere."""
@@ -78,10 +80,11 @@ class Vocabulary:
         """The rows of one query."""
         self._queries += 1
         if rows:  # one long answer must not outweigh many short ones
-            weight = min(len(rows), 20)
+            self._answers += 1
+            weight = math.sqrt(min(len(rows), 25))
             unknown = sum(row.id not in self.captures for row in rows) / len(rows)
-            self._recent_rows = self._recent_rows * 0.9 + weight
-            self._recent_new = self._recent_new * 0.9 + weight * unknown
+            self._recent_rows = self._recent_rows * 0.85 + weight
+            self._recent_new = self._recent_new * 0.85 + weight * unknown
         for record, fields in {row.id: row.fields for row in rows}.items():
             self.captures[record] += 1
             if self.captures[record] > 2:
@@ -136,12 +139,17 @@ class Vocabulary:
             }
         return odds
 
+    @property
+    def novelty(self) -> float:
+        """The share of new records in the latest answers."""
+        return self._recent_new / self._recent_rows if self._recent_rows else 1.0
+
     def estimated_records(self) -> int | None:
         """Capture and recapture: the share of known records in the latest answers is taken for the
         share of the database that is known. It says nothing while most of them are new."""
-        if self._recent_rows < 20 or self._recent_new > self._recent_rows / 2:
+        if self._answers < _FEWEST_ANSWERS or self.novelty > 0.5:
             return None
-        return round(len(self.captures) / (1 - self._recent_new / self._recent_rows))
+        return round(len(self.captures) / (1 - self.novelty))
 
 
 def _fit(last: str, letter: str, *, is_second: bool) -> float:

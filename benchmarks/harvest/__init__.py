@@ -1,0 +1,1 @@
+"""Coverage against requests on real search applications, beside two simpler strategies."""

@@ -1,0 +1,74 @@
+"""What a crawler without our planner would get."""
+
+import re
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import date
+
+from selectolax.lexbor import LexborHTMLParser
+
+from smartcrawler.domain import Request
+from smartcrawler.fetch.errors import FetchError
+from smartcrawler.fetch.visitor import Visitor
+from smartcrawler.harvest.inputs import read_inputs
+from smartcrawler.harvest.planner import Planner
+from smartcrawler.harvest.query import Ending, Move, Query, Result
+from smartcrawler.harvest.safety import unsafe_link
+from smartcrawler.page.form import Panel
+from smartcrawler.page.parse import parse_page
+from smartcrawler.urls import link_key
+
+
+def common_words(pages: Iterable[str]) -> list[str]:
+    """By the number of pages that they stand on."""
+    counts: Counter[str] = Counter()
+    for html in pages:
+        text = parse_page(html.encode(), "http://pages.test/", "text/html; charset=utf-8").text
+        counts.update(sorted(set(re.findall(r"\b[a-z]{2,}\b", text.lower()))))
+    return [word for word, _ in counts.most_common(5_000)]
+
+
+def word_by_word(words: Sequence[str]) -> type[Planner]:
+    class CommonWords(Planner):
+        """Types each word in the main box, at the largest page size, and turns every page."""
+
+        def __init__(self, panel: Panel, *_: object) -> None:
+            super().__init__(panel, (), date.today())
+            inputs = read_inputs(panel, date.today())
+            self._waiting = [
+                Query(inputs.base | {box.name: word}, Move.GIVEN)
+                for box in inputs.boxes[:1]
+                for word in words
+            ]
+
+        def next(self) -> Query | None:
+            return next((query for query in self._waiting if query.key not in self._asked), None)
+
+        def ending(self, query: Query, result: Result, known_on_site: int) -> Ending | None:
+            return None
+
+    return CommonWords
+
+
+async def follow_links(visitor: Visitor, home: str, keys: set[str], budget: int) -> list[int]:
+    """Breadth first. After each page, how many keys have stood alone in some element."""
+    waiting, seen, found, curve = deque([home]), {link_key(home)}, set[str](), []
+    while waiting and len(curve) < budget:
+        try:
+            response = await visitor.fetch(Request(waiting.popleft()), html_only=True)
+        except FetchError:
+            continue
+        if response.ok and response.is_html:
+            page = parse_page(response.body, response.url, response.content_type)
+            found |= keys.intersection(_texts(page.html))
+            for link in page.links:
+                if link_key(link.url) not in seen and not unsafe_link(link.url, link.anchor):
+                    seen.add(link_key(link.url))
+                    waiting.append(link.url)
+        curve.append(len(found))
+    return curve
+
+
+def _texts(html: str) -> Iterator[str]:
+    text = LexborHTMLParser(html).text(separator="\0")
+    return (" ".join(piece.split()) for piece in text.split("\0"))

@@ -1,0 +1,195 @@
+"""Whole harvests of a register, over real sockets, for each habit that forms have."""
+
+from urllib.parse import parse_qsl
+
+import pytest
+
+from smartcrawler.crawl.instructions import Instructions
+from tests.support.harvesting import harvest
+from tests.support.register import COUNTIES, Register, permits
+from tests.support.server import reply, serve
+
+
+def numbers(register):
+    return sorted(record["number"] for record in register.records)
+
+
+def searches(site):
+    return [entry for entry in site.log if entry.path.startswith("/find")]
+
+
+def asked(site, name):
+    return [dict(parse_qsl(e.path.partition("?")[2])).get(name) for e in searches(site)]
+
+
+async def harvested(register, folder, instructions=None, **settings):
+    async with serve(register.routes) as site:
+        return await harvest(site.url(), folder, instructions, **settings), site
+
+
+async def test_the_empty_query_gives_a_whole_database_in_as_many_requests_as_pages(tmp_path):
+    register = Register()
+    found, site = await harvested(register, tmp_path)
+    assert [list(record["fields"].values()) for record in found.records] == [
+        list(record.values()) for record in register.records
+    ]
+    assert len(searches(site)) == 6
+    assert (found.form["total"], found.form["total_is_estimate"]) == (120, False)
+
+
+@pytest.mark.parametrize(
+    ("habits", "most_requests"),
+    [
+        pytest.param({"states_total": False}, 16, id="no total"),
+        pytest.param({"method": "POST"}, 12, id="pages by buttons"),
+        pytest.param({"controls": ("one county",)}, 20, id="menu without all"),
+        pytest.param({"controls": ("county",), "accepts_empty": False}, 22, id="required menu"),
+        pytest.param({"controls": ("county",), "cap": 50}, 24, id="stated cap"),
+        pytest.param(
+            {"controls": ("county",), "cap": 50, "cap_is_stated": False, "states_total": False},
+            24,
+            id="silent cap",
+        ),
+        pytest.param({"controls": ("county", "colour"), "cap": 50}, 28, id="a menu has no effect"),
+        pytest.param({"controls": ("dates",), "cap": 40}, 60, id="halved dates"),
+        pytest.param(
+            {"controls": ("dates",), "accepts_empty": False, "longest_span": 366},
+            90,
+            id="a year at a time",
+        ),
+        pytest.param({"accepts_empty": False}, 100, id="keywords"),
+        pytest.param({"controls": ("last_name",), "cap": 20}, 170, id="longer prefixes"),
+        pytest.param({"offers_larger_page": True}, 4, id="larger page"),
+        pytest.param({"export": 10_000}, 2, id="export"),
+        pytest.param({"export": 10_000, "has_links": True}, 2, id="export without the links"),
+        pytest.param({"export": 100}, 13, id="partial export"),
+        pytest.param({"token_uses": 5}, 20, id="token expires"),
+        pytest.param({"token_uses": 5, "method": "POST"}, 20, id="posted token expires"),
+        pytest.param({"token_uses": 5, "says_expired": False}, 20, id="token expires silently"),
+    ],
+)
+async def test_every_record_comes_once_in_few_requests(tmp_path, habits, most_requests):
+    register = Register(permits(230), **habits)
+    found, site = await harvested(register, tmp_path)
+    assert sorted(found.column()) == numbers(register)
+    assert len(searches(site)) <= most_requests
+
+
+async def test_an_export_adds_the_columns_that_the_page_lacks(tmp_path):
+    found, _ = await harvested(Register(export=10_000), tmp_path)
+    assert set(found.column("fee")) == {"25"}
+
+
+async def test_a_minimum_length_is_read_from_the_refusal_and_kept_to(tmp_path):
+    register = Register(permits(200), controls=("last_name",), shortest_name=2)
+    found, site = await harvested(register, tmp_path, max_requests_per_site=300)
+    assert len(found.records) >= 190
+    assert all(len(name) >= 2 for name in asked(site, "last_name")[1:])
+
+
+async def test_or_joins_rare_words_in_one_request(tmp_path):
+    habits = {"accepts_empty": False, "cap": 20, "cap_is_stated": False}
+    alone, _ = await harvested(
+        Register(permits(400), **habits), tmp_path / "a", max_requests_per_site=60
+    )
+    joined, site = await harvested(
+        Register(permits(400), accepts_or=True, **habits), tmp_path / "b", max_requests_per_site=60
+    )
+    assert any(query.count(" OR ") > 1 for query in asked(site, "q") if query)
+    assert len(joined.records) > len(alone.records)
+
+
+@pytest.mark.parametrize("habits", [{"has_rank": True}, {"has_links": True}])
+async def test_ranks_and_query_words_in_links_make_no_duplicates(tmp_path, habits):
+    register = Register(accepts_empty=False, **habits)
+    found, _ = await harvested(register, tmp_path)
+    assert sorted(found.column()) == numbers(register)
+
+
+async def test_records_that_share_what_seemed_an_identifier_are_all_kept(tmp_path):
+    register = Register()
+    register.records[-1]["number"] = register.records[0]["number"]
+    found, _ = await harvested(register, tmp_path)
+    assert sorted(found.column()) == numbers(register)
+
+
+async def test_a_users_key_decides_what_is_one_record(tmp_path):
+    found, _ = await harvested(Register(), tmp_path, Instructions(keys={"": ["County"]}))
+    assert sorted(found.column("county")) == list(COUNTIES)
+
+
+async def test_a_key_that_names_no_field_is_reported_and_loses_nothing(tmp_path, caplog):
+    found, _ = await harvested(Register(), tmp_path, Instructions(keys={"": ["colour"]}))
+    assert len(found.records) == 120
+    assert "there is no field 'colour', only permit_no, holder" in caplog.text
+
+
+async def test_only_a_users_values_are_asked_for(tmp_path):
+    register = Register(controls=("q", "county"))
+    told = Instructions(values={"COUNTY": ["elm", "Fir"]})
+    found, site = await harvested(register, tmp_path, told)
+    assert set(asked(site, "county")) == {"Elm", "Fir"}
+    assert len(found.records) == sum(r["county"] in ("Elm", "Fir") for r in register.records)
+
+
+async def test_a_harvest_resumes_at_its_query_and_page(tmp_path):
+    register = Register(permits(230), controls=("county",), cap=50)
+    async with serve(register.routes) as site:
+        for budget in (5, 8, 11, 14, 100):
+            found = await harvest(site.url(), tmp_path, max_requests_per_site=budget)
+    assert sorted(found.column()) == numbers(register)
+    paths = [entry.path for entry in searches(site)]
+    assert len(paths) == len(set(paths))
+
+
+async def test_the_budget_is_exact(tmp_path):
+    found, site = await harvested(Register(permits(400)), tmp_path, max_requests_per_site=10)
+    assert len(site.log) == 10
+    assert found.sites[0]["stop"] == "budget"
+    assert (len(found.records), found.form["total"]) == (140, 400)
+
+
+@pytest.mark.parametrize(
+    ("wall", "named"),
+    [
+        ('<title>Log in</title><form><input name="u"><input type="password" name="p">', "a login"),
+        ('<p>Are you a robot?</p><div class="g-recaptcha"></div>', "a CAPTCHA"),
+        ("<h1>Terms of use</h1><form method=post><button>I agree</button></form>", "terms"),
+    ],
+)
+async def test_a_wall_stops_the_form_and_is_named(tmp_path, wall, named):
+    found, site = await harvested(Register(extra_routes={"/find": wall}), tmp_path)
+    assert found.form["status"] == "needs you"
+    assert found.form["status_reason"].startswith(named)
+    assert site.url("/find") in found.form["status_reason"]
+    assert len(searches(site)) == 1
+
+
+async def test_a_search_that_robots_txt_forbids_is_never_submitted(tmp_path):
+    robots = reply("User-agent: *\nDisallow: /find", content_type="text/plain")
+    found, site = await harvested(Register(extra_routes={"/robots.txt": robots}), tmp_path)
+    assert not searches(site)
+    assert "forbidden by robots.txt" in found.sites[0]["stop_reason"]
+
+
+async def test_a_form_that_always_fails_is_left_and_tried_again_by_the_next_run(tmp_path):
+    register = Register()
+    async with serve(register.routes | {"/find": reply("Oops", status=501)}) as site:
+        broken = await harvest(site.url(), tmp_path)
+        assert (broken.form["status"], len(searches(site))) == ("failed", 8)
+        assert "status 501" in broken.form["status_reason"]
+        site.routes |= register.routes
+        assert len((await harvest(site.url(), tmp_path)).records) == 120
+
+
+async def test_a_form_with_no_records_is_given_up(tmp_path):
+    found, site = await harvested(Register([]), tmp_path)
+    assert found.form["status_reason"].startswith("no records")
+    assert len(searches(site)) <= 40
+
+
+async def test_a_dry_run_submits_nothing_and_a_later_run_does(tmp_path):
+    async with serve(Register().routes) as site:
+        await harvest(site.url(), tmp_path, dry_run=True)
+        assert not searches(site)
+        assert len((await harvest(site.url(), tmp_path)).records) == 120

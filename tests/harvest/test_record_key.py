@@ -1,0 +1,93 @@
+from hypothesis import given
+from hypothesis import strategies as st
+
+from smartcrawler.domain import Fields
+from smartcrawler.harvest.attachments import document_links, file_name
+from smartcrawler.harvest.export_files import read_export
+from smartcrawler.harvest.record_key import KeyEvidence, Sample, learn_key
+from smartcrawler.harvest.worth import adds_nothing, is_machinery
+
+NAMES = ["Ash", "Beech", "Cedar", "Elm", "Fir"]
+
+
+def row(**values) -> Fields:
+    return {name: [str(value)] for name, value in values.items()}
+
+
+def key_of(*pages, links=()):
+    return learn_key([Sample(at, rows) for at, rows in enumerate(pages)], links, KeyEvidence())
+
+
+def test_a_link_is_the_key_without_its_session_its_place_and_the_query():
+    def hit(tree, place, word, session):
+        return row(
+            name=tree, url=f"http://x.test/t;jsessionid={session}?t={tree}&n={place}&q={word}"
+        )
+
+    key = key_of([hit(tree, at, "leaf", 1) for at, tree in enumerate(NAMES)], links=["url"])
+    assert key.of(hit("Elm", 3, "leaf", 1)) == key.of(hit("Elm", 40, "bark", 2)) == "x.test/t?t=Elm"
+
+
+def test_a_link_that_only_counts_the_rows_is_refuted_by_the_next_query():
+    key = key_of(
+        [row(name=tree, url=f"http://x.test/t?n={at}") for at, tree in enumerate(NAMES)],
+        links=["url"],
+    )
+    first, second = (row(name=tree, url="http://x.test/t?n=0") for tree in ("Ash", "Yew"))
+    assert key.is_refuted_by(first, second, in_one_query=False)
+
+
+def test_ranks_scores_and_snippets_are_no_part_of_a_key():
+    page = [
+        row(n=f"{at + 1}.", name=tree, score=f"{90 - at}%", text=f"... {tree} leaf ...")
+        for at, tree in enumerate(NAMES)
+    ]
+    assert key_of(page).fields == ("name",)
+
+
+def test_a_field_that_differs_from_query_to_query_is_no_part_of_a_key():
+    pages = [[row(name=t, kind="tree", text=f"{t} {word}") for t in NAMES] for word in ("a", "b")]
+    assert key_of(pages[0]).fields == ("name", "kind", "text")
+    assert key_of(*pages).fields == ("name", "kind")
+
+
+def test_an_export_takes_the_pages_field_names_and_must_hold_its_rows():
+    shown = [row(tree=name) for name in NAMES[:3]]
+    as_csv = "nm;age\n" + "".join(f"{name};{at}\n" for at, name in enumerate(NAMES))
+    as_json = '{"columns": ["nm"], "rows": [["Ash"], ["Beech"], ["Cedar"], ["Elm"]]}'
+    assert read_export(as_csv, shown)[4] == row(tree="Fir", age=4)
+    assert read_export(as_json, shown)[3] == row(tree="Elm")
+    assert read_export("nm\nOak\nYew\n", shown) == []
+
+
+@given(st.text())
+def test_any_text_can_be_tried_as_an_export(text):
+    assert read_export(text, [row(tree=name) for name in NAMES]) == []
+
+
+@given(st.text())
+def test_no_address_can_name_a_path_a_hidden_file_or_a_flag(path):
+    name = file_name(f"http://x.test/{path}", "")
+    assert name[0].isalnum()
+    assert len(name) <= 80
+    assert all(character.isalnum() or character in "-." for character in name)
+
+
+def test_only_harmless_links_to_documents_are_downloaded():
+    links = [
+        "http://x.test/a.PDF?v=2",
+        "http://x.test/b",
+        "http://x.test/c.pdf?action=delete",
+        "d.pdf",
+    ]
+    assert document_links({"url": links}) == links[:1]
+
+
+def test_an_index_of_binary_data_and_a_second_view_of_known_records_are_worthless():
+    assert is_machinery(
+        [row(id=1, block="<Binary: 4,051 bytes>"), row(id=2, block="[BLOB - 2 KiB]")]
+    )
+    assert not is_machinery([row(year=2020, count=7)])
+    known = [row(name=f"tree {at}") for at in range(12)]
+    assert adds_nothing([row(n=at, title=f"tree {at}") for at in range(12)], known)
+    assert not adds_nothing([row(title=f"tree {at}", age="old") for at in range(12)], known)
