@@ -48,6 +48,7 @@ def token_for(settings: Settings) -> str | None:
 class Access:
     def __init__(self, token: str | None) -> None:
         self._token = token
+        self.needs_token = token is not None
 
     @property
     def session(self) -> str:

@@ -14,7 +14,7 @@ from smartcrawler.service.workings import Workings
 from smartcrawler.version import __version__
 
 CONSOLE = Path(__file__).with_name("console")
-_TOKEN = HTTPBearer(auto_error=False, description="Needed unless the server is on loopback.")
+_TOKEN = HTTPBearer(auto_error=False)
 """Only for the document: the `Door` does the checking, before any body is read."""
 
 
@@ -33,8 +33,9 @@ def build_app(workings: Workings) -> FastAPI:
     app.state.workings = workings
     app.add_middleware(Door, workings.access, workings.metrics)
     handle_errors(app)
+    security = [Depends(_TOKEN)] if workings.access.needs_token else []
     for part in (crawls, findings, records, pages, server):
-        app.include_router(part.router, dependencies=[Depends(_TOKEN)])
+        app.include_router(part.router, dependencies=security)
     app.include_router(server.open_router)
     app.mount("/console", StaticFiles(directory=CONSOLE))
 

@@ -13,6 +13,7 @@ from smartcrawler.fetch.fetcher import Fetcher
 from smartcrawler.service.runner import Shared
 from smartcrawler.service.supervisor import MOST_RUNNING, Supervisor
 from smartcrawler.settings import Settings
+from smartcrawler.store.batch import Batch
 from smartcrawler.store.directory import open_store
 from smartcrawler.store.hosts import StoredHosts
 
@@ -51,8 +52,18 @@ class Engine:
         if self._stopping.is_set():
             command.close()
             raise StorageError("the server is stopping")
-        done = asyncio.run_coroutine_threadsafe(command, self._loop)
+        done = asyncio.run_coroutine_threadsafe(self._obey(command), self._loop)
         return await asyncio.shield(asyncio.wrap_future(done))
+
+    async def _obey(self, command: Coroutine[Any, Any, T]) -> T:
+        try:
+            return await command
+        except StorageError:
+            try:  # a missing archive file is survivable, and a failed write is not
+                await self._database.commit(Batch())
+            except StorageError as failure:
+                self._fail(failure)
+            raise
 
     def _run(self) -> None:
         try:
@@ -69,7 +80,7 @@ class Engine:
             open_store(settings, write=True) as database,
             Fetcher(settings, StoredHosts(database)) as fetcher,
         ):
-            slots = asyncio.Semaphore(MOST_RUNNING)
+            self._database, slots = database, asyncio.Semaphore(MOST_RUNNING)
             self.supervisor = Supervisor(Shared(settings, database, fetcher, slots, self._fail))
             await self.supervisor.open()
             self._opened.set_result(None)

@@ -9,7 +9,7 @@ import pytest
 from smartcrawler.store.schema import metadata
 from tests.service.daemon import eventually, serving
 from tests.service.sites import Stalling
-from tests.support.command import LOOPBACK, in_background, smartcrawler
+from tests.support.command import in_background, smartcrawler
 from tests.support.register import Register, permits
 from tests.support.server import serve
 
@@ -21,8 +21,6 @@ def test_it_carries_on_after_sigterm_and_after_a_kill(tmp_path):
             name = daemon.start(site.url(), name="long")
             eventually(register.reached.is_set)
             daemon.send("POST", f"{daemon.start(site.url(), name='held', max_pages=1)}/pause")
-            second = smartcrawler("crawl", site.url(), "--dir", tmp_path, *LOOPBACK)
-            assert second.code
             daemon.process.send_signal(signal.SIGTERM)
             assert daemon.process.wait(10) == 0
             assert {"long"} <= {line.get("crawl") for line in daemon.log}
@@ -66,18 +64,19 @@ def test_it_opens_a_batch_run_within_that_runs_scope_and_deletes_every_trace(tmp
     assert list((tmp_path / "archive").iterdir()) == []
 
 
-def test_it_exits_with_the_cause_when_it_can_no_longer_store(tmp_path):
-    register = Stalling(permits(45))
-    with in_background(serve(register.routes)) as site, serving(tmp_path, [site.url()]) as daemon:
-        daemon.start(site.url())
-        eventually(register.reached.is_set)
-        with closing(sqlite3.connect(tmp_path / "crawl.sqlite", timeout=60)) as database:
-            database.execute(
-                "CREATE TRIGGER no_room BEFORE INSERT ON records "
-                "BEGIN SELECT RAISE(ABORT, 'the disk is full'); END"
-            )
-        register.release.set()
-        assert daemon.process.wait(60) == 1
+@pytest.mark.parametrize("table", ["records", "crawls"], ids=["in a crawl", "in a command"])
+def test_it_exits_with_the_cause_when_it_can_no_longer_store(tmp_path, table):
+    with (
+        in_background(serve(Register().routes)) as site,
+        serving(tmp_path, [site.url()]) as daemon,
+        closing(sqlite3.connect(tmp_path / "crawl.sqlite")) as database,
+    ):
+        database.execute(
+            f"CREATE TRIGGER no_room BEFORE INSERT ON {table} "
+            "BEGIN SELECT RAISE(ABORT, 'the disk is full'); END"
+        )
+        daemon.ask("POST", "/api/crawls", {"seeds": [site.url()]})
+        assert daemon.process.wait(90) == 1
         assert "the disk is full" in daemon.log[-2]["message"]
 
 

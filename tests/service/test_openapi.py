@@ -10,6 +10,7 @@ from tests.support.register import Register, permits
 from tests.support.server import serve
 
 EXAMPLES = os.environ.get("OPENAPI_EXAMPLES", "4")
+"""From 10 on, the coverage and stateful phases run as well."""
 # No document can say which texts are web addresses, cursors or values on a page, so a request that
 # fits it may still get a 422.
 CONFIG = """
@@ -23,7 +24,7 @@ expected-statuses = ["2xx", "404", "409", "422"]
 "path.site" = "{site}"
 
 [[operations]]
-include-operation-id = ["delete_crawl", "cancel_crawl"]
+include-operation-id = ["delete_crawl", "cancel_crawl", "set_options"]
 parameters = {{ "path.name" = "spare" }}
 """
 

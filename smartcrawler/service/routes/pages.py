@@ -24,7 +24,7 @@ from smartcrawler.store.reader import NotFoundError
 router = APIRouter(prefix="/api/crawls/{name}/pages/{page}", tags=["Archive and teaching"])
 
 MOST_PREVIEWED = 200
-Value = Annotated[str, StringConstraints(max_length=20_000)]
+Value = Annotated[str, StringConstraints(max_length=10_000)]
 Example = Annotated[
     dict[Short, Value | Annotated[list[Value], Field(max_length=100)]], Field(max_length=100)
 ]
