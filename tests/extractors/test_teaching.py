@@ -159,6 +159,17 @@ def test_words_that_a_search_highlights_do_not_cut_a_value():
     ]
 
 
+def test_a_list_may_run_through_the_sections_of_a_document():
+    def manual(**sections):
+        entry = "<dl class=function><dt>{0}</dt><dd>Does {0}.</dd></dl>".format
+        parts = (f"<section id={k}>{''.join(map(entry, v))}</section>" for k, v in sections.items())
+        return page("".join(parts))
+
+    example = manual(powers=["exp", "log"], angles=["sin", "cos"])
+    wrapper = learn([(example, [{"name": "exp", "about": "Does exp."}])])
+    assert column(wrapper.extract(example), "name") == ["exp", "log", "sin", "cos"]
+
+
 def test_kind_settles_whether_a_page_is_a_list():
     html = book_page(BOOKS)
     assert learn([(html, [{"title": "Dune"}])], kind="detail").extract(html) == [

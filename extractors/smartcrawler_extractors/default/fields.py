@@ -133,6 +133,10 @@ class FieldLearner:
         if self._others:
             share = sum(bool(self._read((rule,), one)) for one in self._others) / len(self._others)
             doubt += 1.5 * (1 - share) + 2 * (share < 0.1 and len(self._others) > 1)
+            # A search's own words, picked out in each row, are the same everywhere.
+            given = [self._wanted[seed] for seed in seeds]
+            same = sum(self._read((rule,), one) in given for one in self._others)
+            doubt += 2 * same / len(self._others)
             if self._is_ambiguous(rule, self._others):
                 doubt += -1.5 if self._plural else rule.anchor is None
         return doubt

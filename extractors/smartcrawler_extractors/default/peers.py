@@ -55,7 +55,7 @@ class Pattern:
             for element in self._page.tree.elements
             if element.depth == row.depth
             and self._is_like(element, row)
-            and all(map(_is_kin, list(element.lineage())[1:], list(row.lineage())[1:]))
+            and all(map(_hold_alike, list(element.lineage())[1:], list(row.lineage())[1:]))
         ]
 
     def runs(self) -> list[Span]:
@@ -164,6 +164,11 @@ def _is_kin(one: Element, other: Element) -> bool:
         return features(one, place) == features(other, place)
     ours, theirs = _lasting(one), _lasting(other)
     return bool(ours & theirs) or ours == theirs or (one.name == "tr")
+
+
+def _hold_alike(one: Element, other: Element) -> bool:
+    """The sections of a document differ in their ids, and one list may run through them all."""
+    return one.name == other.name == "section" or _is_kin(one, other)
 
 
 def _same_classes(one: Element, other: Element) -> bool:

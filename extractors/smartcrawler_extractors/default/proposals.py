@@ -95,7 +95,8 @@ class _Proposer:
         for inner, element in zip([None, *elements], elements, strict=False):
             # What wraps a value that has its own class may hold more in other records.
             extra += 0.5 * bool(inner and features(inner, ".@") and element.name != "td")
-            yield from (rule.dearer(extra) for rule in self._content(element))
+            named = any(resembles(_last_word(one), self._field) for one in features(element, ".@"))
+            yield from (rule.dearer(0 if named else extra) for rule in self._content(element))
         if not place.whole:
             yield from self._inside_text(place)
         elif (parent := elements[-1].parent) and elements[-1] is not self._root:
@@ -249,6 +250,11 @@ def _plain_items(holder: Element, first: Place) -> Iterator[Rule]:
         yield each.dearer(0.02)
         yield each.then(Rule.of(0, Delimiters(_PAST_BULLET, "$")))
         yield each.then(Rule.of(0.4, Delimiters(_PAST_BULLET, f"{LINE_BREAK}|$")))
+
+
+def _last_word(feature: str) -> str:
+    """It says what an element is: a `card-title` is a title, and a `title-wrapper` is not."""
+    return re.split("[-_=]", feature)[-1]
 
 
 def _child_towards(holder: Element, place: Place) -> Element:

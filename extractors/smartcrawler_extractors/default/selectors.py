@@ -16,7 +16,7 @@ EMPHASIS = frozenset({"b", "strong", "em", "mark", "i", "u", "font"})
 _FEATURE_COSTS = {"@": 1.0, "#": 1.2, "~": 1.3, ".": 1.5}
 _GENERATED = re.compile(r"\d|[A-Z]{2}[a-z]|[a-z][A-Z]{2}")
 _PASSING = re.compile(
-    r"(?:^.|[-_])(?:odd|even|alt\w*|first|last|active|selected|current)(?:$|[-_])"
+    r"(?:^.|[-_])(?:odd|even|alt\w*|first|last|active|selected|current|highlight\w*)(?:$|[-_])"
 )
 _STYLING = re.compile(
     r"\.(?:[mp][trblxyse]?|[whd]|col|row|span\d+|left|right|center|top|bottom|bold|small|large|flex"
@@ -25,6 +25,7 @@ _STYLING = re.compile(
 )
 _WORD = re.compile(r"[A-Z]?[a-z]+|[^\W\d_]+")
 _PLACE_COST = 1.1
+_MAX_WORDS_IN_ID = 4
 _FEATURES_TRIED = 4
 
 
@@ -77,6 +78,8 @@ def feature_cost(feature: str, field: str = "") -> float:
     cost = _FEATURE_COSTS[feature[0]] - 0.7 * resembles(feature, field)
     if _GENERATED.search(feature):
         cost += 2.5 if feature[0] == "#" else 0.5
+    if feature[0] == "#" and len(_WORD.findall(feature)) > _MAX_WORDS_IN_ID:
+        cost += 2  # It is probably made from a heading.
     cost += 0.8 * bool(_STYLING.match(feature))
     return cost + 2.5 * bool(_PASSING.search(feature.lower()))
 
