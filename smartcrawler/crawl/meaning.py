@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from smartcrawler.errors import InputError
+from smartcrawler.errors import InputError, MissingExtraError
 
 if TYPE_CHECKING:
     from smartcrawler.learn.sentence_encoder import Array
@@ -27,8 +27,7 @@ class Meaning:
             from safetensors.numpy import load_file
             from tokenizers import Tokenizer
         except ImportError:
-            hint = "pip install 'smartcrawler-deepweb[embeddings]'"
-            raise InputError(f"--embeddings needs an extra: {hint}") from None
+            raise MissingExtraError("--embeddings", "embeddings") from None
         from smartcrawler.learn.sentence_encoder import SentenceEncoder
 
         def file(name: str) -> Path:

@@ -1,10 +1,12 @@
 """Fetching one page of a site, for locating and exploring."""
 
+from smartcrawler.crawl.progress import log
 from smartcrawler.crawl.turn import Turn
-from smartcrawler.domain import Request
+from smartcrawler.domain import Request, Response
 from smartcrawler.fetch.errors import (
     AddressRefusedError,
     OutOfScopeError,
+    RenderError,
     RobotsForbiddenError,
     TransportError,
 )
@@ -21,7 +23,18 @@ PAGE_FAILURES = (
 
 
 async def fetch_page(turn: Turn, url: str, referer: str = "") -> Page:
-    response = await turn.visitor.fetch(Request(url, referer=referer), html_only=True)
+    """With `render`, a page that leaves everything to its scripts is drawn as well."""
+    page = _parsed(await turn.visitor.fetch(Request(url, referer=referer), html_only=True))
+    if not (turn.settings.render and page.needs_script) or page.forms:
+        return page
+    try:
+        return _parsed(await turn.context.browser.render(turn.visitor, Request(page.url)))
+    except RenderError as error:
+        log.warning("%s: %s", turn.site.name, error)
+        return page
+
+
+def _parsed(response: Response) -> Page:
     if not response.ok:
         raise TransportError(f"{response.url} answered with status {response.status}")
     if not response.is_html:

@@ -13,6 +13,8 @@ SIMILARITY_SHARE = 0.8
 MOST_IN_LINKS = 20
 """More count for nothing, or the sites that every footer names would always be first."""
 
+DATABASE_WEIGHT = 2.0
+
 _SELECT_EVERY = 50
 _SECOND_LOOK = 5.0
 # Host names run their words together, and shorter stems turn up inside them by chance.
@@ -50,7 +52,7 @@ class SiteRanker:
 
 def exploring_priority(relevance: float, database_likeness: float = 0.0) -> float:
     """The order within a queue of the Site Frontier: databases come before search boxes."""
-    return relevance + 2 * database_likeness
+    return relevance + DATABASE_WEIGHT * database_likeness
 
 
 def second_look_priority(relevance: float, formless_pages: int, *, deep: bool) -> float:

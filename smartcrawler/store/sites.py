@@ -8,9 +8,10 @@ from typing import Any
 from sqlalchemy import ColumnElement, and_, bindparam, func, or_, select, update
 
 from smartcrawler.domain import Json
+from smartcrawler.locate.site_ranker import DATABASE_WEIGHT
 from smartcrawler.store.batch import Batch
 from smartcrawler.store.database import Database
-from smartcrawler.store.schema import sites
+from smartcrawler.store.schema import forms, sites
 from smartcrawler.urls import fingerprint
 
 
@@ -123,3 +124,11 @@ def reopen_sites(batch: Batch, crawl_id: int, *, harvest: bool) -> None:
         .where(sites.c.crawl_id == crawl_id, or_(was_down, *(sites.c.stop == s for s in stops)))
         .values(stop="", stop_reason="")
     )
+    if harvest:  # a deep site that made way in a run that did not harvest must not wait any more
+        likeness = select(func.max(forms.c.likeness)).where(forms.c.site_id == sites.c.id)
+        priority = sites.c.relevance + DATABASE_WEIGHT * likeness.scalar_subquery()
+        batch.run(
+            update(sites)
+            .where(sites.c.crawl_id == crawl_id, sites.c.queue == Queue.CANDIDATE, sites.c.deep)
+            .values(queue=Queue.HIGH, priority=priority)
+        )

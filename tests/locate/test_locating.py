@@ -113,3 +113,18 @@ async def test_a_barren_site_makes_way_and_gets_a_second_look(web):
 
     assert barren.log[10].at < later.log[0].at < barren.log[-1].at
     assert web.row(barren)["deep"]
+
+
+async def test_a_deep_site_that_made_way_is_harvested_before_any_candidate(web):
+    chapters = [link(f"/{letter}") for letter in "abcdefghijklmnopqrst"]
+    deep = await web.site(page(BIRDS, DATABASE, *chapters), {"*": page(BIRDS)})
+    others = [await web.site(page(BIRDS)) for _ in range(3)]
+    deep.routes["/"] += "".join(link(other, "A database of birds' nests") for other in others)
+    hub = await web.site(page("Links", link(deep)))
+    await web.crawl(hub, concurrency=1, max_pages=2 + 14 + 2)
+    assert sum(len(other.log) for other in others) == 2
+
+    await web.crawl(hub, concurrency=1, max_pages=19, harvest=True, max_requests_per_site=99)
+
+    assert deep.paths[-1].startswith("/results")
+    assert sum(len(other.log) for other in others) == 2

@@ -6,6 +6,7 @@ from importlib.util import find_spec
 import pytest
 
 from smartcrawler import InputError
+from smartcrawler.errors import MissingExtraError
 from tests.support.small_web import DATABASE, link, page
 
 needs_extra = pytest.mark.skipif(
@@ -31,6 +32,6 @@ async def test_a_folder_without_a_model_is_named(web, tmp_path):
 async def test_without_the_extra_it_says_how_to_install_it(web, monkeypatch):
     monkeypatch.setitem(sys.modules, "tokenizers", None)
     seed = await web.site()
-    with pytest.raises(InputError, match="pip install"):
+    with pytest.raises(MissingExtraError, match="pip install"):
         await web.crawl(seed, embeddings=True)
     assert seed.paths == []
