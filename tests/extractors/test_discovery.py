@@ -143,6 +143,7 @@ def test_a_record_keeps_all_its_tags():
     [
         ("<table>{}</table>", "<tr><th>{}<td>{}"),
         ("<table>{}</table>", "<tr><td>{}:<td>{}"),
+        ("<table>{}</table>", "<tr><td>{}<td>{}"),
         ("<dl>{}</dl>", "<dt>{}<dd>{}"),
         ("<p>{}</p>", "<b>{}:</b> {}<br>"),
     ],
@@ -209,3 +210,23 @@ def test_any_markup_gives_records_or_says_that_it_has_none(frame, start, ends, l
         return
     records = wrapper.extract(html)
     assert records and all(record.keys() <= set(wrapper.fields) for record in records)
+
+
+def test_a_small_table_in_each_card_is_part_of_the_card():
+    copies = "<table><tr><th>Shelf<th>Due<tr><td>B {year}<td>May<tr><td>C 1<td>June</table>"
+    card = "<article><h2><a href=/{year}>{title}</a></h2><p>A novel that {author} wrote.</p>"
+    assert [r["title"] for r in found(rows(f"{card}{copies}</article>"))] == [b[0] for b in BOOKS]
+
+
+def test_items_with_two_links_are_not_read_as_two_records():
+    items = rows("<li>(<a href=/h{year}>history</a>) <a href=/{year}>{title}</a> [{year} bytes]")
+    assert [r["url"] for r in found(f"<ol>{items}</ol>")] == [f"/{book[2]}" for book in BOOKS]
+
+
+def test_long_uneven_summaries_do_not_swallow_the_title():
+    html = "".join(
+        f"<div class=hit><div><a href=/{year}><h3>{title}</h3></a></div>"
+        f"<div>{f'A novel by <i>{author}</i>, <span>of {year}</span>. ' * (5 + number)}</div></div>"
+        for number, (title, author, year) in enumerate(BOOKS)
+    )
+    assert [(r["title"], r["url"]) for r in found(html)] == [(t, f"/{y}") for t, _, y in BOOKS]

@@ -75,7 +75,7 @@ def _best_list(pages: Sequence[Node], template: Template) -> _Listing | None:
     if not any(tables.values()):
         verdicts += lone_records(sparse_regions(pages), verdicts, template)
     for verdict in sorted(verdicts, key=lambda one: -one.score)[:_ATTEMPTS]:
-        if table and tables[table] >= verdict.score:
+        if table and tables[table] >= verdict.score and not table.is_part_of(verdict.region):
             break
         if wrapper := list_wrapper(verdict):
             return _Listing(wrapper, verdict.region.records, verdict.score)

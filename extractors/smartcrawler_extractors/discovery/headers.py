@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from statistics import fmean
 
 from smartcrawler_extractors.discovery.naming import snake_case
@@ -53,11 +54,11 @@ def _grid_under(head: Node) -> Table | None:
     above = head.parent if head.parent and head.parent.size == head.size else head
     features = (*head.features, *above.features, *cells[1].features)
     texts = [cell.text for cell in cells.values() if cell.size]
-    if len(texts) < 3 or not any(map(_GRID_HEADER.search, features)) or above.parent is None:
+    if len(texts) < 3 or not any(map(_GRID_HEADER.search, features)):
         return None
     if any(re.search(r"\d\d|:$", text) or len(text.split()) > 5 for text in texts):
         return None
-    following = [one for one in above.parent.children[above.index + 1 :] if one.name != TEXT]
+    following = list(takewhile(lambda one: not _same(one, above), _elements_after(above)))
     for level in (following, following[0].elements if following else []):
         rows = [row for row in level if row.size and cells_of(row).keys() == cells.keys()]
         others = sum(one.name == head.name and one.size > 0 for one in level) - len(rows)
@@ -105,6 +106,16 @@ def _header_text(cell: Node) -> str:
     parts = (node.words if node.flows else " " for node in cell.walk())
     text = "".join(_SORTING.sub("", part) for part in parts)
     return text.strip() or next((cell.tape.text(span) for span in titles if span), "")
+
+
+def _elements_after(node: Node) -> Iterator[Node]:
+    """Up to the next one that calls itself a header as this one does."""
+    marks = set(filter(_GRID_HEADER.search, node.features))
+    other = node.beside(1)
+    while other and marks.isdisjoint(other.features):
+        if other.name != TEXT:
+            yield other
+        other = other.beside(1)
 
 
 def _same(row: Node, other: Node) -> bool:

@@ -7,6 +7,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
+from statistics import fmean
 from typing import NamedTuple
 
 from smartcrawler_extractors.discovery.fields import LINE_END, Cut, Field
@@ -24,6 +25,7 @@ from smartcrawler_extractors.patterns import ATTRIBUTES, GAP, OWN_END, literal
 from smartcrawler_extractors.transducer import Delimiters
 
 _MAX_LABELS = 80
+_MAX_FACTS = 40
 _LABEL = re.compile(r"[^\W\d_][^:：,;|<>]{0,39}")
 _MAX_LABEL_WORDS = 5
 _MAX_LABELLED_LINE = 60
@@ -166,11 +168,27 @@ def _without_colon(node: Node) -> Sighting | None:
         if not marked and not (_is_pair(node.parent) and _has_paired_sibling(node.parent)):
             return None
         bold = node.name in CELLS and [one.name in EMPHASIS for one in node.elements] == [True]
-        marked = marked or bold
+        marked = marked or bold or (node.parent is not None and states_a_fact(node.parent))
     text = node.text
     if not _is_label(text) or any(one.is_link for one in node.walk()):
         return None
     return Sighting(Label(text, False, value.name), node, marked)
+
+
+def states_a_fact(row: Node) -> bool:
+    """Whether a row is in a short table of plain words beside values of mixed kinds.
+
+    A list in two columns has one kind of value in each.
+    """
+    if row.name != "tr" or row.parent is None or len(row.parent.children) > 2 * _MAX_FACTS:
+        return False
+    pairs = [one.elements for one in row.parent.elements]
+    if len(pairs) < 4 or any(len(cells) != 2 for cells in pairs):
+        return False
+    if not all(_is_label(key.text) and not any(n.is_link for n in key.walk()) for key, _ in pairs):
+        return False
+    figures = [any(map(str.isdigit, value.text)) for _, value in pairs[1:] if value.size]
+    return 0.2 <= fmean(figures or [0]) <= 0.8
 
 
 def _is_about_a_control(label: Node, value: Node) -> bool:

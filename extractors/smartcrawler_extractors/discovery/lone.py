@@ -11,6 +11,7 @@ from smartcrawler_extractors.discovery.regions import Region
 from smartcrawler_extractors.discovery.template import Template
 
 _MAX_SIZE = 2500
+_MAX_CANDIDATES = 12
 _NOT_IN_A_RECORD = frozenset({"h1", "textarea", "main", "fieldset"})
 _ADVICE = re.compile(r"did you mean|search instead|(?:results?|search(?:ed)?) for\b", re.I)
 
@@ -20,10 +21,13 @@ def lone_records(
 ) -> list[Verdict]:
     """Where such records nest, the outer one is only a frame. So is one around any of `lists`."""
     verdicts = [verdict for region in regions if (verdict := _judge(region, template))]
+    verdicts = sorted(verdicts, key=lambda one: -one.score)[:_MAX_CANDIDATES]
     return [
         verdict
         for verdict in verdicts
-        if not any(_frames(verdict.region, other.region) for other in [*verdicts, *lists])
+        if not any(
+            _frames(verdict.region, other.region) for other in [*verdicts, *lists[:_MAX_CANDIDATES]]
+        )
     ]
 
 

@@ -12,7 +12,8 @@ TEXT = "#text"
 CONTROLS = frozenset({"button", "input", "select", "textarea"})
 _NOT_CONTENT = CONTROLS | {"head", "datalist"}
 _HIDDEN = re.compile(
-    r' hidden=| type="hidden"| style="[^"]*display: ?none| class="(?:[^"]* )?(?:hidden|hide|d-none)[ "]',
+    r' hidden=| type="hidden"| style="[^"]*display: ?none'
+    r'| class="[^"]*\b(?<!overflow-)(?:hidden|hide|d-none)[ "]',
     re.I,
 )
 _Item = TypeVar("_Item")

@@ -11,6 +11,7 @@ from itertools import islice
 from math import sqrt
 from statistics import fmean
 
+from smartcrawler_extractors.discovery.labels import states_a_fact
 from smartcrawler_extractors.discovery.markup import (
     CELLS,
     EMPHASIS,
@@ -190,8 +191,8 @@ def _judge(region: Region, template: Template) -> Verdict:
         score *= 0.2
     if any(_IN_LINK in place and _IN_HEADING in place for place in lengths):
         score *= 1.5
-    # A page may say "no results" of just one of its lists.
-    ample = count >= 5 and len(lengths) > 1 and setting > 1
+    # A page may say "no results" of just one of its lists, or where its style sheet hides it.
+    ample = count >= (5 if setting > 1 else 15) and len(lengths) > 1
     if not ample and template.denies(region.records):
         score = 0
     if (region.path.counted and len(records) < min(3, len(sample))) or _are_sections(sample):
@@ -274,6 +275,8 @@ def _is_form_row(record: Block) -> bool:
 
 
 def _is_labelled_value(record: Block) -> bool:
+    if states_a_fact(record.parent):
+        return True
     texts = [node for node in record.walk() if node.name == TEXT and node.size]
     heading = [node.name for node in record.nodes if node.name in CELLS] == ["th", "td"]
     colon = bool(texts) and texts[0].words.rstrip().endswith(":")

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from statistics import fmean
+from statistics import fmean, median
 
 from smartcrawler_extractors.discovery.alignment import propose
 from smartcrawler_extractors.discovery.columns import Column
@@ -18,7 +18,7 @@ from smartcrawler_extractors.discovery.markup import (
 from smartcrawler_extractors.discovery.naming import name_from_values, snake_case
 from smartcrawler_extractors.discovery.nodes import CONTROLS, Block, Node, spread
 from smartcrawler_extractors.discovery.ranking import SAMPLE, surroundings, weight
-from smartcrawler_extractors.discovery.regions import site_of
+from smartcrawler_extractors.discovery.regions import Region, site_of
 from smartcrawler_extractors.discovery.sifting import holds_addresses, useful_columns
 from smartcrawler_extractors.discovery.template import Template
 from smartcrawler_extractors.discovery.tidying import unscripted
@@ -55,6 +55,15 @@ class Table:
         pages = len({id(row.tape) for row in self.rows})
         worth = 2 * weight(len(self.rows) / pages + 2, lengths) * pages / template.pages
         return worth * setting * (0.25 + 0.75 * novelty)
+
+    def is_part_of(self, region: Region) -> bool:
+        """Whether each record has such a table, and much else: a product and its sizes."""
+        rows = set(self.rows)
+        shares = [
+            sum(node.size for node in record.walk() if node in rows) / max(1, record.size)
+            for record in spread(region.records, 12)
+        ]
+        return len(shares) > 2 and median(shares) > 0 and fmean(shares) < 0.5
 
     @property
     def cut(self) -> Cut:
