@@ -13,6 +13,14 @@ class StorageError(SmartCrawlerError):
     """The crawl directory cannot be opened or written."""
 
 
+class WriteError(StorageError):
+    def __init__(self, place: object, cause: object) -> None:
+        super().__init__(
+            f"cannot write to {place}: {cause}. What was stored is safe: "
+            "check that the disk has room and can be written, and run the same command again"
+        )
+
+
 class MissingExtraError(SmartCrawlerError):
     def __init__(self, feature: str, extra: str) -> None:
         super().__init__(

@@ -11,7 +11,7 @@ from smartcrawler.crawl.progress import log
 from smartcrawler.crawl.reading import PAGE_FAILURES
 from smartcrawler.crawl.turn import Turn
 from smartcrawler.domain import Fields, Json, Request, Response
-from smartcrawler.errors import StorageError
+from smartcrawler.errors import WriteError
 from smartcrawler.fetch.errors import HostRefusesError, RenderError
 from smartcrawler.harvest.attachments import document_links, file_name, is_document
 from smartcrawler.harvest.details import detail_fields, detail_wrapper
@@ -172,7 +172,4 @@ def _save(path: Path, body: bytes) -> None:
         partial.write_bytes(body)
         partial.replace(path)
     except OSError as error:
-        raise StorageError(
-            f"cannot write to {path.parent}: {error.strerror}. "
-            "What was stored is safe: fix that and run the same command again"
-        ) from error
+        raise WriteError(path.parent, error.strerror) from error

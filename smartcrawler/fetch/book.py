@@ -6,7 +6,7 @@ from smartcrawler.domain import HostState, RobotsFile
 
 
 class HostBook(Protocol):
-    """Saves are not awaited: they ride on the next commit."""
+    """Saves are not awaited: a request does not wait for the disk."""
 
     async def load_host(self, host: str) -> HostState | None: ...
 

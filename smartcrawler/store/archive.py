@@ -1,8 +1,11 @@
 """The WARC archive of result pages, from which records can be extracted again offline."""
 
 import asyncio
+import os
 import secrets
 import time
+import zlib
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from http.client import responses
@@ -12,12 +15,13 @@ from pathlib import Path
 from sqlalchemy import func, select
 
 from smartcrawler.domain import Request, Response
-from smartcrawler.errors import StorageError
+from smartcrawler.errors import StorageError, WriteError
 from smartcrawler.store.database import Database
 from smartcrawler.store.schema import result_pages
 from smartcrawler.version import __version__
 
 FILE_BYTES = 1_000_000_000
+_GZIP = 16 + zlib.MAX_WBITS
 
 # The body is stored decoded, so the first three would be untrue. A session is not ours to share.
 _UNARCHIVED_HEADERS = {"content-encoding", "content-length", "transfer-encoding", "set-cookie"}
@@ -43,10 +47,8 @@ class Archive:
             try:
                 return await asyncio.to_thread(self._append, request, response)
             except OSError as error:
-                raise StorageError(
-                    f"cannot write to {self._folder}: {error.strerror}. "
-                    "What was stored is safe: fix that and run the same command again"
-                ) from error
+                self._file = None  # nothing may follow half a record
+                raise WriteError(self._folder, error.strerror) from error
 
     def _append(self, request: Request, response: Response) -> Location:
         if self._file is None or self._file.stat().st_size > FILE_BYTES:
@@ -80,15 +82,32 @@ class Archive:
 
     async def drop_torn_tail(self, database: Database) -> None:
         """A kill can leave half a record at the end of a file, which WARC tools reject."""
-        last = select(func.max(result_pages.c.archive_end))
+        name = result_pages.c.archive
+        rows = await database.rows(
+            select(name, func.max(result_pages.c.archive_end)).group_by(name)
+        )
+        committed = {row[0]: row[1] for row in rows}
         for path in self._folder.glob("*.warc.gz"):
-            end = await database.scalar(last.where(result_pages.c.archive == path.name))
-            if end and end < path.stat().st_size:
-                with path.open("r+b") as file:
-                    file.truncate(end)
+            # A file that this database does not know may be another's, so its whole records stay.
+            end = committed.get(path.name) or await asyncio.to_thread(_end_of_whole_records, path)
+            if not end:
+                path.unlink()
+            elif end < path.stat().st_size:
+                os.truncate(path, end)
 
     def remove(self, name: str) -> None:
         (self._folder / name).unlink(missing_ok=True)
+
+
+def _end_of_whole_records(path: Path) -> int:
+    end, member = 0, zlib.decompressobj(_GZIP)
+    with path.open("rb") as file, suppress(zlib.error):
+        while chunk := file.read(16_384):
+            member.decompress(chunk)
+            if member.eof:
+                end = file.seek(-len(member.unused_data), os.SEEK_CUR)
+                member = zlib.decompressobj(_GZIP)
+    return end
 
 
 def _exchange(request: Request, response: Response) -> bytes:

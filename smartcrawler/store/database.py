@@ -8,10 +8,10 @@ from functools import partial
 from typing import Any
 
 from sqlalchemy import URL, Executable, Row, event
-from sqlalchemy.exc import DBAPIError
+from sqlalchemy.exc import DBAPIError, OperationalError
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
-from smartcrawler.errors import StorageError
+from smartcrawler.errors import StorageError, WriteError
 from smartcrawler.store.batch import Batch, merged
 from smartcrawler.store.migrate import bring_up_to_date
 
@@ -48,13 +48,21 @@ class Database:
         """Returns once the batch is stored. Cancelling the caller does not take it back."""
         stored = asyncio.get_running_loop().create_future()
         self._waiting.append((batch, stored))
-        if self._writing is None or self._writing.done():
-            self._writing = asyncio.create_task(self._write())
+        self._start_writing()
         await stored
+
+    def commit_soon(self, batch: Batch) -> None:
+        """A transaction starts for it, and nobody waits."""
+        self.commit_later(batch)
+        self._start_writing()
 
     def commit_later(self, batch: Batch) -> None:
         """The batch joins the next transaction."""
         self._waiting.append((batch, None))
+
+    def _start_writing(self) -> None:
+        if self._writing is None or self._writing.done():
+            self._writing = asyncio.create_task(self._write())
 
     async def _write(self) -> None:
         while self._waiting:
@@ -79,10 +87,7 @@ class Database:
                 for statement, rows in merged(batches):
                     await connection.execute(statement, rows)
         except DBAPIError as error:
-            raise StorageError(
-                f"cannot write to {self._engine.url.database}: {error.orig}. "
-                "What was stored is safe: fix that and run the same command again"
-            ) from error
+            raise WriteError(self._engine.url.database, error.orig) from error
 
     async def flush(self) -> None:
         if self._writing:
@@ -106,6 +111,8 @@ async def open_database(url: URL) -> AsyncIterator[Database]:
         try:
             async with engine.begin() as connection:
                 await connection.run_sync(bring_up_to_date)
+        except OperationalError as error:
+            raise WriteError(url.database, error.orig) from error
         except DBAPIError as error:
             raise StorageError(f"cannot open {url.database}: {error.orig}") from error
         database = Database(engine)

@@ -1,5 +1,6 @@
 """Pacing and robots.txt, kept per host for every crawl."""
 
+import time
 from dataclasses import asdict
 
 from sqlalchemy import bindparam, select
@@ -26,7 +27,9 @@ class StoredHosts:
     def save_host(self, state: HostState) -> None:
         batch = Batch()
         batch.put(hosts, [asdict(state)])
-        self._database.commit_later(batch)
+        # A new process waits out `delay` by itself, but must be told of a longer wait.
+        is_unusual = state.slowdown or state.refusals or state.next_allowed_at > time.time() + 1
+        (self._database.commit_soon if is_unusual else self._database.commit_later)(batch)
 
     async def load_robots(self, origin: str) -> RobotsFile | None:
         row = await self._database.row(_ROBOTS, origin=origin)
@@ -35,4 +38,4 @@ class StoredHosts:
     def save_robots(self, file: RobotsFile) -> None:
         batch = Batch()
         batch.put(robots, [asdict(file)])
-        self._database.commit_later(batch)
+        self._database.commit_soon(batch)
