@@ -33,6 +33,7 @@ def records(sample: list[str], pages: list[str]) -> list[list[Record]]:
 
 METHODS: dict[str, Callable[[list[str]], list[list[Record]]]] = {
     "all pages": lambda pages: records(pages, pages),
+    "each page": lambda pages: [records([page], [page])[0] for page in pages],
     "first page": lambda pages: records(pages[:1], pages),
 }
 

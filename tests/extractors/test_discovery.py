@@ -230,3 +230,16 @@ def test_long_uneven_summaries_do_not_swallow_the_title():
         for number, (title, author, year) in enumerate(BOOKS)
     )
     assert [(r["title"], r["url"]) for r in found(html)] == [(t, f"/{y}") for t, _, y in BOOKS]
+
+
+def test_a_heading_row_is_the_group_of_the_rows_below():
+    row = "<tr><td>{title}<td>{year}"
+    html = (
+        f"<table><tr><th>Title<th>Year<tr><th colspan=2>On loan{rows(row, BOOKS[:2])}"
+        f"<tr><th colspan=2>Lost{rows(row, BOOKS[2:3])}<tr><td colspan=2>Page 1 of 1</table>"
+    )
+    assert [(r["title"], r["group"]) for r in found(html)] == [
+        ("Emma", "On loan"),
+        ("The Left Hand of Darkness", "On loan"),
+        ("Things Fall Apart", "Lost"),
+    ]

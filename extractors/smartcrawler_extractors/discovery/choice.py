@@ -79,7 +79,6 @@ def _best_list(pages: Sequence[Node], template: Template) -> _Listing | None:
             break
         if wrapper := list_wrapper(verdict):
             return _Listing(wrapper, verdict.region.records, verdict.score)
-    if table and tables[table] and (columns := list(table.columns())):
-        wrapper = assemble((table.cut,), columns, demand=table.demand, refusal=table.refusal)
+    if table and tables[table] and (wrapper := table.wrapper()):
         return _Listing(wrapper, [Block.inside(row) for row in table.rows], tables[table])
     return None

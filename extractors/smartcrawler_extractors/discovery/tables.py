@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from statistics import fmean, median
 
 from smartcrawler_extractors.discovery.alignment import propose
+from smartcrawler_extractors.discovery.assembly import assemble
 from smartcrawler_extractors.discovery.columns import Column
 from smartcrawler_extractors.discovery.fields import Cut, Field, Kind, Path
 from smartcrawler_extractors.discovery.markup import (
@@ -25,8 +26,10 @@ from smartcrawler_extractors.discovery.tidying import unscripted
 from smartcrawler_extractors.patterns import GAP, MARKUP, OWN_END, Selector, content, literal, quote
 from smartcrawler_extractors.transducer import Delimiters
 from smartcrawler_extractors.tree import Step
+from smartcrawler_extractors.wrapper import Wrapper
 
 MAX_COLUMNS = 200
+_MAX_HEADING = 100
 
 
 @dataclass(eq=False)
@@ -65,20 +68,44 @@ class Table:
         ]
         return len(shares) > 2 and median(shares) > 0 and fmean(shares) < 0.5
 
+    def wrapper(self) -> Wrapper | None:
+        if not (columns := list(self._columns())):
+            return None
+        cell = self._path.child(Step(self._cell_name)).tag
+        not_a_heading = f"{cell}.*{cell}|<(?:table|input|select|button) " if self._grouped else ""
+        return assemble(
+            (self._cut,),
+            columns,
+            demand=self._demand,
+            refusal=self._refusal,
+            not_a_heading=not_a_heading,
+        )
+
     @property
-    def cut(self) -> Cut:
+    def _grouped(self) -> bool:
+        """Whether rows of one cell head the rows below them, from the very first."""
+        above = [
+            one if (one := row.beside(-1)) and len(cells_of(one)) == 1 else None
+            for row in self.rows
+        ]
+        headings = [one for one in above if one and 0 < one.size <= _MAX_HEADING]
+        plain = not any(node.is_link for one in headings for node in one.walk())
+        return plain and above[0] in headings and len({one.text for one in headings}) > 1
+
+    @property
+    def _cut(self) -> Cut:
         site = site_of(self.rows[0])
         return Cut(content(Selector(site.steps, depth=site.depth)), repeated=True)
 
     @property
-    def demand(self) -> str:
+    def _demand(self) -> str:
         """A row of data has most of the columns. A pager or "nothing found" spans them."""
         cell = self._path.child(Step(self._cell_name)).tag
         width = Counter(len(cells_of(row)) for row in self.rows).most_common(1)[0][0]
         return f"(?:{cell}.*){{{min(width // 2 + 1, 8)}}}"
 
     @property
-    def refusal(self) -> str:
+    def _refusal(self) -> str:
         """The header row itself, which long tables repeat."""
         cells = [cell for cell in cells_of(self.header_row).values() if snake_case(cell.text)]
         patterns = []
@@ -90,7 +117,7 @@ class Table:
             patterns.append(rf"<{cell.name} [^>]*>(?:[^\w<]|{MARKUP})*{text}{rest * whole}")
         return ".*".join(patterns)
 
-    def columns(self) -> Iterator[Column]:
+    def _columns(self) -> Iterator[Column]:
         rows = spread(self.rows, SAMPLE)
         records = [Block.inside(row) for row in rows]
         by_row = [cells_of(row) for row in rows]
