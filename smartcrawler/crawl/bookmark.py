@@ -20,12 +20,15 @@ class Bookmark:
     size_parameters: str = ""
     """What made the pages larger, to add to later queries."""
     cannot_enlarge: bool = False
+    export: list[str] | None = None
+    """The address of a file to try before `request`, and that of the page that offered it."""
     cannot_export: bool = False
     in_browser: bool = False
     is_swept: bool = False
 
     def turn_to(self, request: Request | None, number: int) -> None:
         self.request, self.number, self.failures, self.is_enlarging = request, number, 0, False
+        self.export = None
 
     def to_json(self) -> Json:
         stored = asdict(self)

@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections import Counter
 from datetime import date
+from functools import partial
 from typing import Self
 from urllib.parse import parse_qsl, urlencode
 
@@ -12,7 +13,7 @@ from smartcrawler.crawl.documents import as_file
 from smartcrawler.crawl.form_finding import PANEL
 from smartcrawler.crawl.ledger import KeyRefutedError
 from smartcrawler.crawl.progress import log
-from smartcrawler.crawl.reading import PAGE_FAILURES
+from smartcrawler.crawl.reading import PAGE_FAILURES, error_page
 from smartcrawler.crawl.recording import Recorder
 from smartcrawler.crawl.refreshing import note_gone
 from smartcrawler.crawl.submitting import Answer, NeedsYouError, Submitter
@@ -124,9 +125,12 @@ class FormHarvest:
     async def _begin(self) -> None:
         """The form may have been found long ago, and its page shows what is no answer."""
         answer = await self._submitter.load_form()
+        if answer.said.failure and not answer.said.page.forms:
+            raise error_page(answer.response, answer.said.failure)
         page, batch = await self._archive(answer.request, answer.response, PageKind.FORM), Batch()
         put_pages(batch, [page])
         self._recorder.wrappers.form_page = answer.document
+        self._mark.in_browser = self._submitter.in_browser
         update_form(batch, self.form, status=FormStatus.HARVESTING, status_reason="")
         await self._commit(batch)
         await self._replay()
@@ -146,11 +150,13 @@ class FormHarvest:
     async def _next_page(self, known_on_site: int) -> None:
         assert self._asked is not None
         self._turn.doing(f"query {self._asked.number}, page {self._mark.number}")
+        if self._mark.export:
+            return await self._take_export(*self._mark.export)
         answer = await self._answer()
         if self._needs_browser(answer):
             return await self._turn_to_browser()
         batch = Batch()
-        rows, version, unseen = await self._record(batch, answer)
+        rows, unseen = await self._record(batch, answer)
         asked, said = self._asked, answer.said
         result = asked.result
         if self._mark.number == 1:
@@ -159,7 +165,7 @@ class FormHarvest:
             result.revealed = self._submitter.revealed(asked.query.values)
         elif said.total and (said.total_is_exact or not result.total_is_exact):
             result.total, result.total_is_exact = said.total, said.total_is_exact
-        result.says_capped |= said.capped
+        result.says_capped |= said.capped or self._was_cut(answer.response)
         self._note_page_size(answer, is_larger=bool(unseen))
         result.ending = self._ending(answer, bool(unseen), known_on_site)
         is_first = self._mark.number == 1 and not self._mark.is_enlarging
@@ -168,21 +174,31 @@ class FormHarvest:
         if is_first and has_pages_to_save and said.larger_page and not self._mark.cannot_enlarge:
             self._mark.turn_to(said.larger_page, 1)
             self._mark.is_enlarging = True
-        await self._commit_query(batch)
         if is_first and has_pages_to_save and said.exports and self._may_export:
-            await self._take_export(said.exports[0].url, answer, rows, version)
-        return None
+            self._mark.export = [said.exports[0].url, answer.response.url]
+        return await self._commit_query(batch)
+
+    def _was_cut(self, response: Response) -> bool:
+        """Its last rows and its pager are lost, so the query is as good as capped."""
+        if was_cut := response.truncated and not self._submitter.in_browser:
+            log.warning("only the first %d bytes of %s were read", len(response.body), response.url)
+        return was_cut
 
     async def _answer(self) -> Answer:
         assert self._asked is not None
         submitter, mark, values = self._submitter, self._mark, self._asked.query.values
+        ask = partial(submitter.ask, values, mark.size_parameters)
         if mark.request:
-            answer = await submitter.fetch(mark.request, mark.number)
-        else:
-            answer = await submitter.ask(values, mark.size_parameters)
-        if submitter.has_expired(answer) or self._is_oddly_blank(answer):
+            ask = partial(submitter.fetch, mark.request, mark.number)
+        answer = await ask()
+        is_suspect = self._is_oddly_blank(answer) or self._failure(answer)
+        if submitter.has_expired(answer) or (is_suspect and submitter.has_tokens):
             answer = await submitter.renew(values, mark.request, mark.number)
-            self._blank_is_normal |= self._is_oddly_blank(answer)
+        elif is_suspect:
+            answer = await ask()
+        if failure := self._failure(answer):
+            raise error_page(answer.response, failure)
+        self._blank_is_normal |= self._is_oddly_blank(answer)
         status = answer.response.status
         # Some sites say "nothing found" with 404, and "fill in a field" with 400.
         is_answer = answer.response.ok or (status in (400, 404, 410, 422) and not mark.request)
@@ -192,11 +208,22 @@ class FormHarvest:
             raise TransportError(f"{answer.response.url} answered with status {status}")
         return answer
 
+    def _failure(self, answer: Answer) -> str:
+        """Not if the words are the query's, a record's, or on the form's own page as well."""
+        assert self._asked is not None
+        words, wrappers = answer.said.failure, self._recorder.wrappers
+        if not (words and answer.response.ok) or answer.said.min_length:
+            return ""
+        usual = self._asked.query.key + (wrappers.form_page.html if wrappers.form_page else "")
+        return "" if words in usual.lower() or wrappers.read(answer.document)[0] else words
+
     def _is_oddly_blank(self, answer: Answer) -> bool:
-        """Many sites answer a lapsed session with the empty form, and no word of why."""
+        """Many sites answer a lapsed session with the empty form, and no word of why. A promised
+        page that is blank may be an error in words that we do not know."""
         said, wrappers = answer.said, self._recorder.wrappers
         is_explained = said.says_empty or said.capped or said.min_length or answer.document.has_hits
-        if is_explained or self._blank_is_normal or not self._submitter.has_tokens:
+        may_have_failed = self._submitter.has_tokens or (self._mark.request and answer.response.ok)
+        if is_explained or self._blank_is_normal or not may_have_failed:
             return False
         is_revealing = self._asked and self._submitter.revealed(self._asked.query.values)
         return bool(wrappers.current) and not is_revealing and not wrappers.read(answer.document)[0]
@@ -211,8 +238,8 @@ class FormHarvest:
         self._mark.in_browser = self._submitter.in_browser = True
         return await self._commit(Batch())
 
-    async def _record(self, batch: Batch, answer: Answer) -> tuple[list[Fields], int, int]:
-        """The page's rows, their wrapper's version, and how many are new to the query."""
+    async def _record(self, batch: Batch, answer: Answer) -> tuple[list[Fields], int]:
+        """The page's rows, and how many are new to the query."""
         page = await self._archive(answer.request, answer.response, PageKind.RESULTS)
         rows: list[Fields] = []
         version = 0
@@ -222,7 +249,7 @@ class FormHarvest:
                 await self._replay()
         if rows and not self.form.records:
             await self._check_worth(rows)
-        return rows, version, await self._enter(batch, page, answer.document, rows, version)
+        return rows, await self._enter(batch, page, answer.document, rows, version)
 
     async def _check_worth(self, rows: list[Fields]) -> None:
         if is_machinery(rows):
@@ -272,11 +299,11 @@ class FormHarvest:
         wants_pages = settings.details or settings.files or self._recorder.wrappers.is_taught
         return not (wants_pages or self._mark.cannot_export)
 
-    async def _take_export(
-        self, url: str, first: Answer, shown: list[Fields], version: int
-    ) -> None:
+    async def _take_export(self, url: str, referer: str) -> None:
         """It stands in for the remaining pages only if it is seen to be complete."""
-        request = Request(url, referer=first.response.url)
+        assert self._asked is not None
+        request, first = Request(url, referer=referer), self._asked.result
+        shown, version = [row.fields for row in first.rows], len(self._recorder.wrappers.versions)
         exported: list[Fields] = []
         try:
             most = self._turn.settings.max_file_bytes
@@ -285,7 +312,7 @@ class FormHarvest:
                 exported = await asyncio.to_thread(read_export, as_file(response).html, shown)
         except PAGE_FAILURES as error:
             log.debug("%s: %s", self._turn.site.name, error)
-        total, batch = first.said.total, Batch()
+        total, batch, self._mark.export = first.total, Batch(), None
         is_complete = len(exported) >= total if total else len(exported) % 50 != 0
         if len(exported) > len(shown) and is_complete:
             if await self._recorder.fit_export(exported, shown):

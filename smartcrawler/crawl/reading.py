@@ -1,5 +1,7 @@
 """Fetching one page of a site, for locating and exploring."""
 
+from dataclasses import replace
+
 from smartcrawler.crawl.progress import log
 from smartcrawler.crawl.turn import Turn
 from smartcrawler.domain import Request, Response
@@ -10,6 +12,8 @@ from smartcrawler.fetch.errors import (
     RobotsForbiddenError,
     TransportError,
 )
+from smartcrawler.fetch.transport import PRODUCT
+from smartcrawler.page.failures import bare_failure
 from smartcrawler.page.parse import Page, PageError, parse_page
 
 PAGE_FAILURES = (
@@ -39,4 +43,22 @@ def _parsed(response: Response) -> Page:
         raise TransportError(f"{response.url} answered with status {response.status}")
     if not response.is_html:
         raise TransportError(f"{response.url} is not a web page but {response.media_type}")
-    return parse_page(response.body, response.url, response.content_type)
+    page = parse_page(response.body, response.url, response.content_type)
+    if failure := bare_failure(page):
+        raise error_page(response, failure)
+    if response.truncated:
+        log.warning("only the first %d bytes of %s were read", len(response.body), response.url)
+    return replace(page, nofollow=True) if _says_nofollow(response) else page
+
+
+def error_page(response: Response, words: str) -> TransportError:
+    return TransportError(f'{response.url} answered with an error page: "{words}"')
+
+
+def _says_nofollow(response: Response) -> bool:
+    """A directive may be meant for one crawler, as in `otherbot: nofollow`."""
+    directives = response.headers.get("x-robots-tag", "").lower().split(",")
+    return any(
+        agent.strip() in ("", PRODUCT.lower()) and {"nofollow", "none"} & set(words.split())
+        for agent, _, words in (directive.rpartition(":") for directive in directives)
+    )

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from smartcrawler.domain import Request
 from smartcrawler.page import notices
 from smartcrawler.page.clickables import read_clickables
+from smartcrawler.page.failures import stated_failure
 from smartcrawler.page.offers import Export, exports, larger_page
 from smartcrawler.page.pager_requests import by_page_menu, request_for
 from smartcrawler.page.pagination import next_controls
@@ -34,6 +35,8 @@ class ResultPage:
     """The fewest characters that it asks for in a query."""
     expired: bool
     """It says that the session, token or view state is no longer valid."""
+    failure: str
+    """The words in which a page with no sign of results says that the server has failed."""
     larger_page: Request | None
     """The same results at the largest page size that its pager offers."""
     exports: tuple[Export, ...]
@@ -69,6 +72,7 @@ def read_results(html: str, url: str, charset: str, number: int) -> ResultPage:
         says_empty=empty,
         min_length=notices.asked_length(statements),
         expired=notices.says_expired(statements),
+        failure="" if has_hits or total or empty else stated_failure(page.title, statements),
         larger_page=larger_page(clickables, page.forms, url, total.page_size if total else None),
         exports=exports(clickables, url),
     )
