@@ -1,7 +1,7 @@
 """Relevant forms within a budget of requests, on the simulated web.
 
     python -m benchmarks.simweb [--seeds 1 2 3 4 5] [--requests 20000] [--only baseline all ...]
-                                [--results FILE]
+                                [--sites 5000] [--results FILE]
 
 A form counts if it truly is a search form of a site on the topic, and the crawler accepted it.
 Each run is added to the results file, and a run that is in it already is not made again.
@@ -26,12 +26,12 @@ import uvloop
 from benchmarks.simweb.ablations import VARIANTS, Variant
 from benchmarks.simweb.baseline import BestFirst
 from benchmarks.simweb.pages import Web
-from benchmarks.simweb.world import NETWORK, SEARCH_HOST, World, number_of
+from benchmarks.simweb.world import NETWORK, SEARCH_HOST, SITES, World, number_of
 from smartcrawler.crawl.start import run_crawl
 from smartcrawler.settings import Settings
 from smartcrawler.urls import host_of, path_of
 
-BASELINES = {f"best-first, cap {cap}": cap for cap in (20, 30, 40, 50, 100)}
+BASELINES = {f"best-first, cap {cap}": cap for cap in (20, 30, 50, 100)}
 EVERY_FORM = "all that there are"
 
 
@@ -58,11 +58,12 @@ def all_forms(web: Web) -> Found:
     return Found(sum(n for n, _ in counts), sum(n for n, hidden in counts if not hidden))
 
 
-def crawl(seed: int, variant: Variant, requests: int, folder: Path) -> Found:
-    command = [sys.executable, "-m", "benchmarks.simweb.server", str(seed)]
+def crawl(world: World, variant: Variant, requests: int, folder: Path) -> Found:
+    command = [sys.executable, "-m", "benchmarks.simweb.server"]
+    command += [str(world.seed), str(len(world.sites))]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as server:
         assert server.stdout
-        world = World(seed, port=int(server.stdout.readline()))
+        world.port = int(server.stdout.readline())
         usual = {"dir": folder, "delay": 0, "harvest": False, "max_pages": requests}
         usual |= {"scope": NETWORK, "allow_net": NETWORK}
         usual |= {"searxng_url": f"http://{SEARCH_HOST}:{world.port}/"}
@@ -77,27 +78,27 @@ def crawl(seed: int, variant: Variant, requests: int, folder: Path) -> Found:
 
 
 class Results:
-    def __init__(self, file: Path | None, requests: int) -> None:
-        self._file, self._requests = file, requests
+    def __init__(self, file: Path | None, sites: int, requests: int) -> None:
+        self._file, self.sites, self.requests = file, sites, requests
         lines = file.read_text().splitlines() if file and file.exists() else []
         self.found = {
             (row["name"], row["seed"]): Found(row["forms"], row["linked"])
             for row in map(json.loads, lines)
-            if row["requests"] == requests
+            if (row["sites"], row["requests"]) == (sites, requests)
         }
 
     def add(self, name: str, seed: int, found: Found, cpu: float) -> None:
         self.found[name, seed] = found
-        row = {"name": name, "seed": seed, "requests": self._requests, **found._asdict()}
-        line = json.dumps(row | {"cpu_seconds": round(cpu, 1)})
+        row = {"name": name, "seed": seed, "sites": self.sites, "requests": self.requests}
+        line = json.dumps(row | found._asdict() | {"cpu_seconds": round(cpu, 1)})
         print(line, file=sys.stderr, flush=True)
         if self._file:
             with self._file.open("a") as file:
                 print(line, file=file)
 
 
-def run_missing(results: Results, names: list[str], seed: int, requests: int) -> None:
-    web = Web(World(seed))
+def run_missing(results: Results, names: list[str], seed: int) -> None:
+    web, requests = Web(World(seed, sites=results.sites)), results.requests
     best_first = BestFirst(web)
     for name in (name for name in names if (name, seed) not in results.found):
         started = time.process_time()
@@ -107,7 +108,9 @@ def run_missing(results: Results, names: list[str], seed: int, requests: int) ->
             found = all_forms(web)
         else:
             with tempfile.TemporaryDirectory() as folder:
-                found = crawl(seed, VARIANTS[name], requests, Path(folder))
+                found = crawl(
+                    World(seed, sites=results.sites), VARIANTS[name], requests, Path(folder)
+                )
         results.add(name, seed, found, time.process_time() - started)
 
 
@@ -126,6 +129,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, nargs="+", default=[1, 2, 3, 4, 5])
     parser.add_argument("--requests", type=int, default=20_000)
+    parser.add_argument("--sites", type=int, default=SITES)
     choices = ["baseline", *VARIANTS]
     parser.add_argument("--only", nargs="+", choices=choices, default=choices)
     parser.add_argument("--results", type=Path)
@@ -133,9 +137,9 @@ def main() -> None:
     gc.set_threshold(50_000)  # the webs are millions of objects, and each collection walks them
     names = [EVERY_FORM, *(BASELINES if "baseline" in args.only else ())]
     names += [name for name in VARIANTS if name in args.only]
-    results = Results(args.results, args.requests)
+    results = Results(args.results, args.sites, args.requests)
     for seed in args.seeds:
-        run_missing(results, names, seed, args.requests)
+        run_missing(results, names, seed)
     print_table({name: [results.found[name, seed] for seed in args.seeds] for name in names})
 
 

@@ -1,6 +1,6 @@
 """Serves the simulated web, one loopback address a site, with a search service like SearXNG.
 
-python -m benchmarks.simweb.server SEED    # prints its port, and ends when its input is closed
+python -m benchmarks.simweb.server SEED SITES  # prints its port, and ends when its input is closed
 """
 
 import asyncio
@@ -52,8 +52,8 @@ async def serving(world: World) -> AsyncIterator[Server]:
         await protocol.shutdown(0.1)
 
 
-async def main(seed: int) -> None:
-    world = World(seed)
+async def main(seed: int, sites: int) -> None:
+    world = World(seed, sites=sites)
     async with serving(world) as server:
         print(world.port, flush=True)
         await asyncio.to_thread(sys.stdin.read)
@@ -61,4 +61,4 @@ async def main(seed: int) -> None:
 
 
 if __name__ == "__main__":
-    uvloop.run(main(int(sys.argv[1])))
+    uvloop.run(main(int(sys.argv[1]), int(sys.argv[2])))

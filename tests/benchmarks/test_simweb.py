@@ -4,6 +4,7 @@ from statistics import fmean
 
 import pytest
 
+from benchmarks.simweb.baseline import skim
 from benchmarks.simweb.layout import Layout
 from benchmarks.simweb.pages import Web
 from benchmarks.simweb.world import World, address
@@ -55,3 +56,13 @@ def test_walking_a_site_finds_each_page_at_its_depth(world):
     layout = web.layout(site.number)
     expected = {layout.link_to(page)[0]: layout.depth[page] for page in range(site.pages)}
     assert depths == expected | {"/login": 1, "/contact": 1}
+
+
+def test_the_baseline_reads_the_same_links_and_words_as_the_parser(world):
+    web = Web(world)
+    for number in range(0, 200, 10):
+        url = f"http://{address(number)}:81/"
+        html = web.page(address(number), "/").replace(":80/", ":81/")
+        page, (text, anchors) = parse_html(html, url), skim(html, url)
+        assert anchors == {link.url: link.anchor for link in page.links}
+        assert sorted(text.split()) == sorted(f"{page.title} {page.text}".split())

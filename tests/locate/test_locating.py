@@ -126,5 +126,5 @@ async def test_a_deep_site_that_made_way_is_harvested_before_any_candidate(web):
 
     await web.crawl(hub, concurrency=1, max_pages=19, harvest=True, max_requests_per_site=99)
 
-    assert deep.paths[-1].startswith("/results")
+    assert len(deep.log) == 14 + 1
     assert sum(len(other.log) for other in others) == 2
