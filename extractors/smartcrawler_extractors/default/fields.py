@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
+from typing import NamedTuple
 
 from smartcrawler_extractors.annotation.model import overlap
 from smartcrawler_extractors.annotation.search import comparable
@@ -25,21 +26,20 @@ _Rules = tuple[Rule, ...]
 _NOTHING: Counter[str] = Counter()
 
 
-class FieldLearner:
-    """`others` are the slots of records that were not given as examples."""
+class Samples(NamedTuple):
+    """The slots of the examples, of the records like them, and of no record."""
 
-    def __init__(
-        self,
-        field: str,
-        examples: list[Region],
-        others: list[Region],
-        *,
-        is_link: bool,
-        plural: bool,
-    ) -> None:
+    examples: list[Region]
+    peers: list[Region]
+    strays: list[Region]
+
+
+class FieldLearner:
+    def __init__(self, field: str, samples: Samples, *, is_link: bool, plural: bool) -> None:
         self._field, self._is_link, self._plural = field, is_link, plural
-        self._examples = examples
-        self._others = _spread(others, _SAMPLE)
+        self._examples = examples = samples.examples
+        self._others = _spread(samples.peers, _SAMPLE)
+        self._strays = _spread(samples.strays, _SAMPLE)
         self._follow = cache(Stage.spans)  # Many rules begin with the same stages.
         self._read_one = cache(self._values)
         self._text = cache(lambda tape, span: comparable(tape.text(span)))
@@ -55,9 +55,9 @@ class FieldLearner:
         given = [region for region in self._examples if self._wanted[region]]
         if rules and len(given) < len(self._examples) and self._is_contrived(rules):
             # A cell that the user left empty is likelier than a rule that only these rows follow.
-            plain = FieldLearner(
-                self._field, given, self._others, is_link=self._is_link, plural=self._plural
-            )._choose()
+            samples = Samples(given, self._others, self._strays)
+            learner = FieldLearner(self._field, samples, is_link=self._is_link, plural=self._plural)
+            plain = learner._choose()
             rules = plain if plain and plain[0].cost < _CONTRIVED_COST - 1 else rules
         return first_of(rules, State(self._field)) if rules else None
 
@@ -124,7 +124,7 @@ class FieldLearner:
     def _adds_values(self, rules: _Rules, fallback: Rule) -> bool:
         return any(
             self._read((fallback,), region) and not self._read(rules, region)
-            for region in self._others
+            for region in (*self._others, *self._strays)
         )
 
     def _doubt(self, rule: Rule, seeds: list[Region]) -> float:

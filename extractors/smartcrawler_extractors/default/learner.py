@@ -13,7 +13,7 @@ from smartcrawler_extractors.annotation.model import (
     link_field_names,
     places_of,
 )
-from smartcrawler_extractors.default.fields import FieldLearner
+from smartcrawler_extractors.default.fields import FieldLearner, Samples
 from smartcrawler_extractors.default.peers import Pattern
 from smartcrawler_extractors.default.proposals import Region
 from smartcrawler_extractors.default.records import (
@@ -42,10 +42,10 @@ def learn_default(annotations: list[Annotation], kind: PageKind | None = None) -
     rules = record_rules(listings) if is_list else [WHOLE_PAGE]
     if not rules:
         raise LearningError("found no markup that parts the example records from each other")
-    examples, peers, strays = _regions(rules[0], rows, listings if is_list else None)
+    examples, peers, strays = samples = _regions(rules[0], rows, listings if is_list else None)
     plural = {name for one in annotations for name in one.plural}
     readers = {
-        name: _learn_field(name, examples, peers, name in links, name in plural)
+        name: _learn_field(name, samples, name in links, name in plural)
         for name in fields
         if name not in headings
     }
@@ -90,10 +90,7 @@ def _without(fields: list[str], records: list[MarkedRecord]) -> list[MarkedRecor
     return sorted(filter(None, kept), key=lambda record: hull(places_of(record)))
 
 
-def _regions(
-    rule: Rule, annotations: list[Annotation], listings: list[Listing] | None
-) -> tuple[list[Region], list[Region], list[Region]]:
-    """The slots of the examples, of the records like them, and of no record."""
+def _regions(rule: Rule, annotations: list[Annotation], listings: list[Listing] | None) -> Samples:
     examples, peers, strays = [], [], []
     for number, annotation in enumerate(annotations):
         page, slots = annotation.page, record_slots(rule, annotation.page)
@@ -112,13 +109,11 @@ def _regions(
             elif not like or index < min(*like, *given):
                 # Among rows that were not given, one that looks different may be a record too.
                 strays.append(Region(page, slot, {}))
-    return examples, peers, strays
+    return Samples(examples, peers, strays)
 
 
-def _learn_field(
-    name: str, examples: list[Region], peers: list[Region], is_link: bool, plural: bool
-) -> Transducer:
-    transducer = FieldLearner(name, examples, peers, is_link=is_link, plural=plural).learn()
+def _learn_field(name: str, samples: Samples, is_link: bool, plural: bool) -> Transducer:
+    transducer = FieldLearner(name, samples, is_link=is_link, plural=plural).learn()
     if transducer is None:
         raise LearningError(
             f"could not learn the field {name!r}: no condition finds its example values "
@@ -136,7 +131,7 @@ def _learn_heading(name: str, annotations: list[Annotation], is_link: bool) -> T
             window = hull([place for one in annotation.records for place in places_of(one)])
             record = {name: [marks[span] for span in sorted(marks)]}
             regions.append(Region(page, page.whole, record, window))
-    return _learn_field(name, regions, [], is_link, plural=True)
+    return _learn_field(name, Samples(regions, [], []), is_link, plural=True)
 
 
 def _with_fallback(rules: list[Rule]) -> list[Rule]:

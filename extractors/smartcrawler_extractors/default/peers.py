@@ -160,8 +160,9 @@ def _is_kin(one: Element, other: Element) -> bool:
     if one.name != other.name:
         return False
     if one.name in ("td", "th"):
-        place = ":^" if heading_row(other) else ":"
-        return features(one, place) == features(other, place)
+        if features(one, ":^") == features(other, ":^"):
+            return True
+        return features(one, ":") == features(other, ":") and not heading_row(other)
     ours, theirs = _lasting(one), _lasting(other)
     return bool(ours & theirs) or ours == theirs or (one.name == "tr")
 

@@ -244,7 +244,7 @@ def _plain_items(holder: Element, first: Place) -> Iterator[Rule]:
     kinds = [(0.25, Step())]
     for element in takewhile(lambda one: one is not holder, first.element.lineage()):
         if element.name in ("li", "p", "dd", "tr"):
-            kinds.append((0.05 if element.name == "li" else 0.15, Step(element.name)))
+            kinds.append((0.5 if element.name == "p" else 0.05, Step(element.name)))
     for cost, step in kinds:
         each = Rule.of(cost, content(Selector((step,)))).repeating()
         yield each.dearer(0.02)

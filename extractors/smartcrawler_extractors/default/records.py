@@ -1,6 +1,6 @@
 """Finds the conditions that cut a page into one slot per record."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -47,7 +47,10 @@ class Listing:
         patterns.sort(key=lambda pattern: pattern.span)
         examples = [pattern.span for pattern in patterns]
         peers: dict[Span, None] = {}
+        spans: list[Span] = []
         for pattern in patterns[:_PATTERNS_TRIED]:
+            if any(contains(span, pattern.span) for span in spans):
+                continue  # It is a peer of the last example, and so has the same peers.
             shared = sum(pattern.core.holds(span) for span in examples) > 1
             row = None if shared else pattern.row()
             if row:
@@ -55,7 +58,8 @@ class Listing:
             else:
                 spans = [annotation.page.visible(one) for one in pattern.runs()]
             for span in spans:
-                if not any(overlap(span, known) for known in examples):
+                before = bisect_left(examples, span.end, key=lambda one: one.start) - 1
+                if before < 0 or not overlap(span, examples[before]):
                     peers[span] = None
         inner = sorted(peers, key=lambda span: (span.end, -span.start))
         apart = inner[:1] + [span for before, span in pairwise(inner) if not overlap(before, span)]
