@@ -79,12 +79,16 @@ class Submitter:
 
     async def load_form(self) -> Answer:
         answer = await self.fetch(Request(self.panel.form.page_url))
+        is_scripted = self._latest is None and answer.said.page.needs_script
+        if is_scripted and self._turn.settings.render and not self.in_browser:
+            self.in_browser = True
+            return await self.load_form()
         if self._latest and signature(self._latest) == signature(self.panel):
             self.panel, self._filled, self.is_reloaded = self._latest, None, True
         return answer
 
     async def ask(self, values: dict[str, str], more_parameters: str = "") -> Answer:
-        if not self.panel.action:
+        if self.in_browser:  # a script may take over the submission, so it is done by hand
             return await self._ask_in_browser(values)
         panel = await self._offering(values)
         if self._expiries > 1 and self._latest:  # its tokens seem to be good for one use

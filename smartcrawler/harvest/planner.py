@@ -5,6 +5,7 @@ stored queries again.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from datetime import date
 
 from smartcrawler.harvest.dividing import Divider
@@ -49,7 +50,7 @@ class Planner:
         self._agenda: Iterator[Query] = given_queries(inputs.base, own) if own else iter(repeats)
         self._on_agenda: Query | None = None
         self._repeats = {query.key for query in repeats}
-        self._openings = list(openings(inputs, today))
+        self._today = today
         self._opened: Result | None = None
         self._asked: set[str] = set()
         self._beginnings: dict[tuple[int | None, tuple[int, ...]], set[str]] = {}
@@ -72,7 +73,7 @@ class Planner:
 
     def _own_choice(self) -> Query | None:
         if self._opened is None:
-            if opening := next((q for q in self._openings if q.key not in self._asked), None):
+            if opening := next((q for q in self._openings() if q.key not in self._asked), None):
                 return opening
         elif self._is_whole():
             return None
@@ -88,6 +89,11 @@ class Planner:
                 if probe and probe.key not in self._asked:
                     return probe
         return self._best(self._boxes)
+
+    def _openings(self) -> Iterator[Query]:
+        """A refusal may have told us that wildcards, too, have a minimum length."""
+        boxes = (replace(b.syntax.box, min_length=b.syntax.min_length) for b in self._boxes)
+        return openings(replace(self._inputs, boxes=tuple(boxes)), self._today)
 
     def _best_part(self) -> Query | None:
         return self._best(())

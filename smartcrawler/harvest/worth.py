@@ -14,8 +14,10 @@ def _texts(row: Fields) -> list[str]:
 
 def is_machinery(rows: Sequence[Fields]) -> bool:
     """Front ends to a database also list its indexes, which hold only numbers and binary data."""
-    texts = [text for row in rows for text in _texts(row) if not text.isdecimal()]
-    return bool(texts) and all(map(_BINARY.fullmatch, texts))
+    texts = [text for row in rows for text in _texts(row)]
+    others = [text for text in texts if not _BINARY.fullmatch(text)]
+    has_words = any(text[0].isalpha() or " " in text for text in others)
+    return len(texts) - len(others) >= len(rows) and not has_words
 
 
 def adds_nothing(rows: Sequence[Fields], known: Iterable[Fields]) -> bool:

@@ -70,7 +70,7 @@ async def test_a_changed_template_is_learnt_again_under_the_same_names(tmp_path,
 
 
 async def test_the_archive_is_warc_and_a_taught_wrapper_reads_it_with_no_network(tmp_path):
-    register = Register(permits(50))
+    register = Register(permits(55))
     async with serve(register.routes) as site:
         await harvest(site.url(), tmp_path)
     (archive,) = (tmp_path / "archive").iterdir()
@@ -81,7 +81,7 @@ async def test_the_archive_is_warc_and_a_taught_wrapper_reads_it_with_no_network
     examples = [{"id": r["number"], "who": r["holder"]} for r in register.records[:2]]
     told = Instructions(wrappers={site_of(site.url()): learn([(pages[1], examples)])})
 
-    assert await reextract(loopback(tmp_path), told) == 50
+    assert await reextract(loopback(tmp_path), told) == 55
     records = stored(tmp_path).records
     assert [r["fields"] for r in records] == [
         {"id": r["number"], "who": r["holder"]} for r in register.records

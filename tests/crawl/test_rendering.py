@@ -10,14 +10,18 @@ from tests.support.harvesting import harvest
 from tests.support.register import permits
 from tests.support.server import reply, serve
 
+needs_chromium = pytest.mark.skipif(
+    not (shutil.which("chromium") and importlib.util.find_spec("playwright")),
+    reason="needs chromium and the render extra",
+)
+
 RECORDS = permits(12)
-SCRIPT = """
-const asked = new URLSearchParams(location.search).has("q");
-if (asked) fetch("/permits.json").then(r => r.json()).then(permits => {
+SHOW = """fetch("/permits.json").then(r => r.json()).then(permits => {
   const rows = permits.map(p => `<tr><td>${p.number}<td>${p.holder}<td>${p.county}`).join("");
   results.innerHTML = `<p>12 results found<table><tr><th>Permit No<th>Holder<th>County${rows}`;
 });
 """
+SCRIPT = f'if (new URLSearchParams(location.search).has("q")) {SHOW}'
 PAGE = f"""<title>Permit search</title><h1>Search permits</h1>
 <noscript>Please enable JavaScript to search.</noscript>
 <form role="search"><input name="q"><button>Search</button></form>
@@ -32,12 +36,20 @@ async def test_without_render_the_site_is_reported_as_needing_it(tmp_path):
     assert "--render" in found.sites[0]["stop_reason"]
 
 
-@pytest.mark.skipif(
-    not (shutil.which("chromium") and importlib.util.find_spec("playwright")),
-    reason="needs chromium and the render extra",
-)
+@needs_chromium
 async def test_the_same_crawl_with_render_gets_the_records(tmp_path):
     async with serve(ROUTES) as site:
         await harvest(site.url(), tmp_path)
+        found = await harvest(site.url(), tmp_path, render=True, max_requests_per_site=10)
+    assert found.column() == [record["number"] for record in RECORDS]
+
+
+@needs_chromium
+async def test_a_form_that_a_script_makes_and_submits_is_worked_by_hand(tmp_path):
+    script = f"""app.innerHTML = `<h1>Search permits</h1><form role="search"><input name="q">
+        <button>Search</button></form><div id="results"></div>`;
+    document.forms[0].onsubmit = event => {{ event.preventDefault(); {SHOW} }};"""
+    page = f'<title>Permit search</title><div id="app"></div><script>{script}</script>'
+    async with serve(ROUTES | {"/": page}) as site:
         found = await harvest(site.url(), tmp_path, render=True, max_requests_per_site=10)
     assert found.column() == [record["number"] for record in RECORDS]

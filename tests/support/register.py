@@ -14,6 +14,7 @@ from urllib.parse import urlencode
 
 from aiohttp import web
 
+LATEST = date(2025, 6, 30)
 COUNTIES = ("Alder", "Birch", "Cedar", "Dogwood", "Elm", "Fir", "Hazel", "Larch")
 TRADES = ("plumbing", "roofing", "wiring", "paving", "fencing", "glazing", "heating", "masonry")
 HEADERS = {"number": "Permit No", "holder": "Holder", "county": "County", "trade": "Trade"}
@@ -30,7 +31,7 @@ _CONTROLS = {
 }
 
 
-def permits(count, seed=0):
+def permits(count, seed=0, until=LATEST):
     draw = random.Random(seed)
     names = ["".join(draw.choices(_SYLLABLES, k=3)).title() for _ in range(count // 3 + 1)]
     weights = [1 / (rank + 8) for rank in range(len(names))]
@@ -40,7 +41,7 @@ def permits(count, seed=0):
             "holder": draw.choices(names, weights)[0],
             "county": draw.choice(COUNTIES),
             "trade": draw.choice(TRADES),
-            "issued": (date.today() - timedelta(days=draw.randrange(900))).isoformat(),
+            "issued": (until - timedelta(days=draw.randrange(900))).isoformat(),
         }
         for at in range(count)
     ]

@@ -1,12 +1,12 @@
 """A planner at work on a database in memory, with no pages in between."""
 
 from dataclasses import dataclass, field
-from datetime import date
 
 from smartcrawler.harvest.planner import Planner
 from smartcrawler.harvest.query import Ending, Result, Row
 from smartcrawler.page.panels import panels
 from smartcrawler.page.parse import parse_html
+from tests.support.register import LATEST
 
 
 @dataclass
@@ -20,7 +20,7 @@ class Run:
 
 def planner_for(register):
     form = parse_html(register.form(), "http://127.0.0.1/").forms[0]
-    return Planner(panels(form)[0], ["permits", "roofing"], date.today())
+    return Planner(panels(form)[0], ["permits", "roofing"], LATEST)
 
 
 def simulate(register, budget=5000):
