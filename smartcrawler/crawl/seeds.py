@@ -6,11 +6,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from w3lib.encoding import html_to_unicode
-
 from smartcrawler.errors import InputError
 from smartcrawler.learn.topic import Topic
 from smartcrawler.shipped import shipped_folder
+from smartcrawler.text_files import read_text
 from smartcrawler.urls import canonical, typed_url
 
 MAX_SEED_FILE_BYTES = 100_000_000
@@ -64,7 +63,7 @@ def read_seeds(typed: Sequence[str] = (), file: Path | None = None) -> Seeds:
         if not file.exists() and (ready := _ready_topic(str(file))):
             from_file = Seeds(read_topic(str(ready)).seeds)
         else:
-            from_file = _seeds_in(_read(file, MAX_SEED_FILE_BYTES), file)
+            from_file = _seeds_in(read_text(file, MAX_SEED_FILE_BYTES), file)
         if not from_file.urls:
             detail = f" ({from_file.problems[0]})" if from_file.problems else ""
             raise InputError(f"{file} has no web address: give one on each line{detail}")
@@ -73,16 +72,22 @@ def read_seeds(typed: Sequence[str] = (), file: Path | None = None) -> Seeds:
     return Seeds(list(dict.fromkeys(first[canonical(url)] for url in seeds.urls)), seeds.problems)
 
 
-def read_topic(given: str | None) -> TopicText:
+def pasted_seeds(text: str) -> Seeds:
+    """The text of a seed file, given in its place."""
+    return _seeds_in(text, "seeds")
+
+
+def read_topic(given: str | None, *, may_name_file: bool = True) -> TopicText:
     """From keywords with commas between them, a file of keywords, or a ready topic's name."""
     if given is None:
         return TopicText()
     text = given.strip()
-    file = Path(text).expanduser() if _is_file(text) else _ready_topic(text)
+    file = Path(text).expanduser() if may_name_file and _is_file(text) else _ready_topic(text)
     if file is None and _FILE_NAME.fullmatch(text):
-        raise InputError(f"topic: there is no file {text}")
+        cause = f"there is no file {text}" if may_name_file else "give keywords, not a file's name"
+        raise InputError(f"topic: {cause}")
     topic = TopicText()
-    for _, line in _lines(_read(file, MAX_TOPIC_BYTES) if file else text):
+    for _, line in _lines(read_text(file, MAX_TOPIC_BYTES) if file else text):
         if file and not topic.keywords and (header := _TOPIC_HEADER.match(line.strip('"'))):
             line = line.strip('"')[header.end() :]
         for cell in filter(None, (_unquoted(part) for part in _BETWEEN_KEYWORDS.split(line))):
@@ -113,20 +118,6 @@ def _ready_topic(name: str) -> Path | None:
     return shipped_folder("seeds") / f"{stem}.txt" if stem in ready_topics() else None
 
 
-def _read(file: Path, limit: int) -> str:
-    try:
-        with file.open("rb") as stream:
-            data = stream.read(limit + 1)
-    except OSError as error:
-        raise InputError(f"cannot read {file}: {error.strerror}") from None
-    if len(data) > limit:
-        raise InputError(f"{file} is larger than the limit of {limit // 1_000_000} MB")
-    _, text = html_to_unicode("text/plain; charset=utf-8", data)  # a byte-order mark overrules it
-    if "\0" in text or "\ufffd" in text:
-        raise InputError(f"{file} is not UTF-8 text: save it as plain text or as CSV in UTF-8")
-    return text
-
-
 def _lines(text: str) -> Iterator[tuple[int, str]]:
     """The lines that say something, with their numbers."""
     for number, raw in enumerate(text.splitlines(), 1):
@@ -141,7 +132,7 @@ def _unquoted(cell: str) -> str:
     return cell.strip().strip("\"'“”‘’<>").strip()
 
 
-def _seeds_in(text: str, file: Path) -> Seeds:
+def _seeds_in(text: str, file: Path | str) -> Seeds:
     lines = list(_lines(text))
     seeds, left_out = Seeds(), 0
     start, separator, column = _find_header(lines)
