@@ -20,7 +20,7 @@ from tests.support.command import in_background
 from tests.support.register import Register, permits
 from tests.support.server import serve
 
-RECORDS = 200
+RECORDS = 45
 PARTS = 6
 
 
@@ -51,7 +51,7 @@ def usage(daemon):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--minutes", type=float, default=30)
-    parser.add_argument("--rest", type=float, default=2, help="seconds between cycles")
+    parser.add_argument("--rest", type=float, default=1, help="seconds between cycles")
     given, samples = parser.parse_args(), []
     with ExitStack() as stack:
         sites = [stack.enter_context(in_background(serve())) for _ in range(2)]

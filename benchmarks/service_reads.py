@@ -37,8 +37,13 @@ class Prepared(Register):
         return self.records
 
 
+def many_permits(count):
+    blocks = (row for seed in range(count // 1000) for row in permits(1000, seed))
+    return [row | {"number": f"P-{number}"} for number, row in enumerate(blocks)]
+
+
 def _serve_registers(pipe):
-    records = permits(RECORDS_TO_CRAWL)
+    records = many_permits(RECORDS_TO_CRAWL)
     with ExitStack() as stack:
         servers = (serve(Prepared(records).routes) for _ in range(3))
         pipe.send([stack.enter_context(in_background(server)).url() for server in servers])
@@ -57,7 +62,7 @@ def registers():
 
 
 def fill(folder, count):
-    stored, rows = StoredCrawl(folder), permits(count // TABLES)
+    stored, rows = StoredCrawl(folder), many_permits(count // TABLES)
     for table in range(TABLES):
         form = stored.form(stored.site(f"site-{table}.invalid"))
         stored.records(form, [row | {"number": f"{table}{row['number']}"} for row in rows])
@@ -91,7 +96,7 @@ def reads(draw, words):
 
 def measure(daemon, rounds):
     times, draw = defaultdict(list), random.Random(0)
-    words = [row["holder"] for row in permits(3000, seed=1)]
+    words = [row["holder"] for row in permits(1000, seed=1)]
     for _ in range(rounds):
         visit, answer = reads(draw, words), None
         try:

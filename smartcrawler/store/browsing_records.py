@@ -150,29 +150,35 @@ def _sorted(
 ) -> list[Place]:
     """Values that start with a number come first, by its size, then the rest, then the blanks."""
     assert browsing.form_id is not None and browsing.sort is not None
-    value = _first_value(browsing.sort)
-    bare = func.ltrim(value, "$€£¥+ ")
-    number = case(
-        (value.is_(None), _AFTER_ALL_NUMBERS * (-2 if browsing.descending else 2)),
-        (
-            func.ltrim(bare, "-.").op("GLOB", is_comparison=True)("[0-9]*"),
-            cast(func.replace(func.substr(bare, 1, 40), ",", ""), Float),
-        ),
-        else_=_AFTER_ALL_NUMBERS,
-    )
-    text = func.lower(func.substr(func.coalesce(value, ""), 1, _SORTED_CHARACTERS))
-    key = (number.label("number"), text.label("text"), records.c.position, records.c.id)
-    query = (
-        select(*key)
+    values = (
+        select(_first_value(browsing.sort).label("value"), records.c.position, records.c.id)
         .where(records.c.form_id == browsing.form_id, records.c.gone_at.is_(None))
         .where(*map(_may_hold, terms))
-        .order_by(*(part.desc() if browsing.descending else part for part in key))
-        .limit(most)
+        .offset(0)  # or SQLite would read the JSON again at each use of the value
+        .subquery()
     )
+    value = values.c.value
+    bare = func.ltrim(func.substr(value, 1, 40), "$€£¥+ ")
+    number = case(
+        (value.is_(None), _AFTER_ALL_NUMBERS * (-2 if browsing.descending else 2)),
+        # Trimming is slow, so these two settle most values without it.
+        (value.between("A", "~"), _AFTER_ALL_NUMBERS),
+        (value.between("0", "9~"), _as_number(value)),
+        (func.ltrim(bare, "-.").between("0", "9~"), _as_number(bare)),
+        else_=_AFTER_ALL_NUMBERS,
+    )
+    text = func.coalesce(func.substr(value, 1, _SORTED_CHARACTERS), "").collate("NOCASE")
+    key = (number.label("number"), text.label("text"), values.c.position, values.c.id)
+    order = (part.desc() if browsing.descending else part for part in key)
+    query = select(*key).order_by(*order).limit(most)
     if after:
         here, there = tuple_(*key), tuple_(*after[1:])
         query = query.where(here < there if browsing.descending else here > there)
     return [Place(browsing.form_id, *row) for row in snapshot.connection.execute(query)]
+
+
+def _as_number(text: ColumnElement[Any]) -> ColumnElement[float]:
+    return cast(func.replace(func.substr(text, 1, 40), ",", ""), Float)
 
 
 def _first_value(name: str) -> ColumnElement[Any]:
