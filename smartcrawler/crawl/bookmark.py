@@ -1,7 +1,7 @@
 """Where a form's harvest stands. It is stored with each page's records."""
 
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Self
 
 from smartcrawler.domain import Json, Request
@@ -15,6 +15,10 @@ class Bookmark:
     number: int = 1
     failures: int = 0
     """How often in a row that page has failed."""
+    setbacks: dict[str, int] = field(default_factory=dict)
+    """The queries in a row that have failed or were forbidden, by their ending."""
+    reopened_at: int = 0
+    """Queries up to this number that failed are asked again: the site may be well by now."""
     is_enlarging: bool = False
     """`request` asks for the first page again, at a larger size."""
     size_parameters: str = ""

@@ -9,6 +9,12 @@ from smartcrawler.crawl.progress import log
 from smartcrawler.crawl.turn import Turn
 from smartcrawler.explore.form_classifier import FormClassifier, database_likeness
 from smartcrawler.explore.relevant_forms import is_relevant
+from smartcrawler.fetch.errors import (
+    AddressRefusedError,
+    HostRefusesError,
+    OutOfScopeError,
+    TransportError,
+)
 from smartcrawler.harvest.safety import veto
 from smartcrawler.harvest.signature import signature
 from smartcrawler.learn.topic import Topic
@@ -109,8 +115,13 @@ class FormFinder:
         target = submit(panel.form, {}, panel.button).url
         if not self._turn.context.scope.allows(target):
             return FormStatus.OUT_OF_SCOPE, f"{panel.form.action} is outside --scope"
-        if not await self._turn.visitor.may_fetch(target):
-            return FormStatus.FORBIDDEN, "forbidden by robots.txt"
+        try:
+            if not await self._turn.visitor.may_fetch(target):
+                return FormStatus.FORBIDDEN, "forbidden by robots.txt"
+        except (AddressRefusedError, OutOfScopeError) as error:
+            return FormStatus.OUT_OF_SCOPE, str(error)
+        except (TransportError, HostRefusesError) as error:  # its target may be another host
+            return FormStatus.FAILED, str(error)
         if self._turn.context.instructions.approve_first:
             return FormStatus.UNAPPROVED, "awaiting approval"
         return FormStatus.WAITING, ""

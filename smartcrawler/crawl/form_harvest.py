@@ -4,7 +4,6 @@ import asyncio
 import time
 from collections import Counter
 from datetime import date
-from functools import partial
 from typing import Self
 from urllib.parse import parse_qsl, urlencode
 
@@ -13,7 +12,7 @@ from smartcrawler.crawl.documents import as_file
 from smartcrawler.crawl.form_finding import PANEL
 from smartcrawler.crawl.ledger import KeyRefutedError
 from smartcrawler.crawl.progress import log
-from smartcrawler.crawl.reading import PAGE_FAILURES, error_page
+from smartcrawler.crawl.reading import PAGE_FAILURES, ErrorPageError
 from smartcrawler.crawl.recording import Recorder
 from smartcrawler.crawl.refreshing import note_gone
 from smartcrawler.crawl.submitting import Answer, NeedsYouError, Submitter
@@ -62,7 +61,6 @@ class FormHarvest:
         self._planner: Planner
         self._asked: Asked | None = None
         self._queries = 0
-        self._setbacks: Counter[Ending] = Counter()
         self._blank_is_normal = False
         self._spent = turn.budget.spent
         self.recent_gain = 10.0
@@ -86,8 +84,8 @@ class FormHarvest:
         context = self._turn.context
         stored = await queries_of_round(context.database, self.form.id, self._round)
         self._queries = max([self._queries, *(asked.number for asked in stored)])
-        while stored and stored[-1].result.ending is Ending.FAILED and not self._setbacks:
-            stored.pop()  # the site may be well again
+        since = self._mark.reopened_at
+        stored = [a for a in stored if a.result.ending is not Ending.FAILED or a.number > since]
         self._planner = planner = Planner(
             self._submitter.panel,
             _site_words(self._recorder.wrappers.form_page, context.crawl.keywords),
@@ -126,11 +124,12 @@ class FormHarvest:
         """The form may have been found long ago, and its page shows what is no answer."""
         answer = await self._submitter.load_form()
         if answer.said.failure and not answer.said.page.forms:
-            raise error_page(answer.response, answer.said.failure)
+            raise ErrorPageError(answer.response, answer.said.failure)
         page, batch = await self._archive(answer.request, answer.response, PageKind.FORM), Batch()
         put_pages(batch, [page])
         self._recorder.wrappers.form_page = answer.document
         self._mark.in_browser = self._submitter.in_browser
+        self._mark.setbacks, self._mark.reopened_at = {}, self._queries
         update_form(batch, self.form, status=FormStatus.HARVESTING, status_reason="")
         await self._commit(batch)
         await self._replay()
@@ -153,6 +152,8 @@ class FormHarvest:
         if self._mark.export:
             return await self._take_export(*self._mark.export)
         answer = await self._answer()
+        if answer is None:
+            return await self._commit_query(Batch())
         if self._needs_browser(answer):
             return await self._turn_to_browser()
         batch = Batch()
@@ -184,20 +185,22 @@ class FormHarvest:
             log.warning("only the first %d bytes of %s were read", len(response.body), response.url)
         return was_cut
 
-    async def _answer(self) -> Answer:
+    async def _answer(self) -> Answer | None:
+        """None if the same page is to be asked for once more."""
         assert self._asked is not None
         submitter, mark, values = self._submitter, self._mark, self._asked.query.values
-        ask = partial(submitter.ask, values, mark.size_parameters)
         if mark.request:
-            ask = partial(submitter.fetch, mark.request, mark.number)
-        answer = await ask()
+            answer = await submitter.fetch(mark.request, mark.number)
+        else:
+            answer = await submitter.ask(values, mark.size_parameters)
         is_suspect = self._is_oddly_blank(answer) or self._failure(answer)
         if submitter.has_expired(answer) or (is_suspect and submitter.has_tokens):
             answer = await submitter.renew(values, mark.request, mark.number)
-        elif is_suspect:
-            answer = await ask()
+        elif is_suspect and not mark.failures:
+            mark.failures = 1
+            return None
         if failure := self._failure(answer):
-            raise error_page(answer.response, failure)
+            raise ErrorPageError(answer.response, failure)
         self._blank_is_normal |= self._is_oddly_blank(answer)
         status = answer.response.status
         # Some sites say "nothing found" with 404, and "fill in a field" with 400.
@@ -343,10 +346,11 @@ class FormHarvest:
         if is_later_page and not is_forbidden and self._mark.failures < MOST_TRIES_OF_A_PAGE:
             return await self._commit(Batch())
         ending = self._asked.result.ending = Ending.FORBIDDEN if is_forbidden else Ending.FAILED
-        self._setbacks[ending] += not (is_forbidden and is_later_page)
+        setbacks = self._mark.setbacks
+        setbacks[ending] = setbacks.get(ending, 0) + (not (is_forbidden and is_later_page))
         await self._commit_query(Batch())
         most = MOST_FORBIDDEN_QUERIES if is_forbidden else MOST_FAILED_QUERIES
-        if self._setbacks[ending] >= most:
+        if setbacks[ending] >= most:
             await self._stop(status, "forbidden by robots.txt" if is_forbidden else str(error))
         return None
 
@@ -359,7 +363,7 @@ class FormHarvest:
             self._asked = None
             self._mark.turn_to(None, 1)
             if asked.result.ending not in (Ending.FAILED, Ending.FORBIDDEN):
-                self._setbacks.clear()
+                self._mark.setbacks.clear()
         total, is_stated = self._planner.coverage(asked.query, asked.result)
         update_form(batch, self.form, total=total, total_is_stated=is_stated)
         await self._commit(batch)

@@ -26,6 +26,11 @@ PAGE_FAILURES = (
 """What fails one page. Anything else ends the turn."""
 
 
+class ErrorPageError(TransportError):
+    def __init__(self, response: Response, words: str) -> None:
+        super().__init__(f'{response.url} answered with an error page: "{words}"')
+
+
 async def fetch_page(turn: Turn, url: str, referer: str = "") -> Page:
     """With `render`, a page that leaves everything to its scripts is drawn as well."""
     page = _parsed(await turn.visitor.fetch(Request(url, referer=referer), html_only=True))
@@ -45,14 +50,10 @@ def _parsed(response: Response) -> Page:
         raise TransportError(f"{response.url} is not a web page but {response.media_type}")
     page = parse_page(response.body, response.url, response.content_type)
     if failure := bare_failure(page):
-        raise error_page(response, failure)
+        raise ErrorPageError(response, failure)
     if response.truncated:
         log.warning("only the first %d bytes of %s were read", len(response.body), response.url)
     return replace(page, nofollow=True) if _says_nofollow(response) else page
-
-
-def error_page(response: Response, words: str) -> TransportError:
-    return TransportError(f'{response.url} answered with an error page: "{words}"')
 
 
 def _says_nofollow(response: Response) -> bool:

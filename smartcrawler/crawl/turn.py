@@ -53,7 +53,8 @@ class Turn:
 
     @property
     def is_over(self) -> bool:
-        return self.context.crowded and self.budget.spent - self._spent_before >= REQUESTS_PER_TURN
+        is_long = self.budget.spent - self._spent_before >= REQUESTS_PER_TURN
+        return self.context.crowded and (is_long or self.visitor.burden > 0)
 
     def doing(self, activity: str) -> None:
         self.context.progress.doing[self.site.name] = activity

@@ -10,6 +10,8 @@ A stage deals with the failure of one page. What ends the turn for the whole sit
 a host that rests or refuses) passes through the stages and is dealt with here.
 """
 
+import time
+
 from smartcrawler.crawl.budget import BudgetSpentError
 from smartcrawler.crawl.exploring import Explorer
 from smartcrawler.crawl.form_finding import FormFinder
@@ -27,6 +29,8 @@ from smartcrawler.store.sites import Queue, Stop, update_site
 # So exploring gets a head start of this many pages before harvesting takes the budget.
 HEAD_START = 40
 HEAD_START_WITH_DATABASE = 8
+LONGEST_REST = 600.0
+"""Of a site that is slow or sends huge pages, while others wait."""
 
 
 async def visit(turn: Turn, locator: Locator) -> None:
@@ -39,6 +43,9 @@ async def visit(turn: Turn, locator: Locator) -> None:
             await locator.locate(turn, finder)
         else:
             await _explore_and_harvest(turn, locator, finder, batch)
+        if turn.context.crowded and turn.visitor.burden:
+            rest = min(turn.visitor.burden, LONGEST_REST)
+            update_site(batch, turn.site, not_before=time.time() + rest)
     except BudgetSpentError as spent:
         if spent.budget is not turn.context.budget:
             turn.stop(batch, Stop.BUDGET, str(spent))

@@ -56,3 +56,7 @@ class MissingBrowserError(MissingExtraError):
         SmartCrawlerError.__init__(
             self, f"--render needs Chromium, and {problem}: install it, or set chromium to its path"
         )
+
+
+class TimedOutError(TransportError):
+    pass

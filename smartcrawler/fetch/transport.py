@@ -14,7 +14,7 @@ from yarl import URL
 
 from smartcrawler.domain import Request, Response
 from smartcrawler.errors import InputError
-from smartcrawler.fetch.errors import TransportError
+from smartcrawler.fetch.errors import TimedOutError, TransportError
 from smartcrawler.settings import Settings
 from smartcrawler.urls import site_of
 from smartcrawler.version import __version__
@@ -102,8 +102,8 @@ class Transport:
         except TimeoutError:
             # A body that drips will drip again, so only silence is worth another attempt.
             cause = "no answer" if latency is None else "the body was still arriving"
-            message = f"timed out: {cause} after {limits.seconds:g} s"
-            transient = latency is None
+            message = f"{site_of(request.url)}: timed out: {cause} after {limits.seconds:g} s"
+            raise TimedOutError(message, transient=latency is None) from None
         except (
             aiohttp.ClientError,
             aiohttp.http.HttpProcessingError,

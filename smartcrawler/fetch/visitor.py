@@ -13,6 +13,7 @@ from smartcrawler.fetch.errors import (
     HostRestingError,
     OutOfScopeError,
     RobotsForbiddenError,
+    TimedOutError,
     TransportError,
 )
 from smartcrawler.fetch.journey import Journey
@@ -22,6 +23,9 @@ from smartcrawler.settings import Settings
 from smartcrawler.urls import origin_of, resolve, site_of
 
 _ACCEPT = "text/html,application/xhtml+xml,*/*;q=0.8"
+_HEAVY_PAGE_BYTES = 1_000_000
+_BYTES_PER_SECOND_OF_REST = 25_000
+_REST_PER_TIMEOUT = 4
 
 
 class Visitor:
@@ -35,6 +39,8 @@ class Visitor:
     ) -> None:
         self.settings = settings
         self.jar = jar
+        self.burden = 0.0
+        """Seconds to leave the site alone while others wait, for the time and work that it cost."""
         self._commons = commons
         self._allows = allows
         self._spend = spend
@@ -167,11 +173,14 @@ class Visitor:
             self._spend()
             try:
                 exchange = await commons.transport.send(request, sent, limits)
-            except TransportError:
+            except TransportError as error:
+                self.burden += _REST_PER_TIMEOUT * limits.seconds * isinstance(error, TimedOutError)
                 if not journey.attempts:
                     host.gave_no_answer()
                 raise
             host.answered(request, exchange.response, exchange.latency)
+        if limits.html_only and (size := len(exchange.response.body)) > _HEAVY_PAGE_BYTES:
+            self.burden += size / _BYTES_PER_SECOND_OF_REST
         for set_cookie in exchange.set_cookies:
             self.jar.receive(request.url, set_cookie)
         return exchange.response

@@ -21,6 +21,7 @@ _SCORE = re.compile(r"\W*(\w+: ?)?\d+([.,]\d+)? ?%?\W*")
 _ORDINAL = re.compile(r"\W*(\d+)\W*")
 _IDENTIFIER_NAME = re.compile(r"(\b|_)(id|no|nr|num|number|code|ref\w*|key|isbn|doi)\b|#", re.I)
 _SESSION_IN_PATH = re.compile(r";j?sessionid=[^/?]*|/\(S\(\w+\)\)", re.I)
+_TIME = re.compile(r"\d:\d\d:\d\d")
 _SCHEME = re.compile(r"^https?://(www\.)?")
 
 
@@ -179,7 +180,15 @@ def _looks_volatile(name: str, samples: Sequence[Sample]) -> bool:
     is_rank &= not re.search(r"(\b|_)id\b", name, re.I)
     is_number = all(_SCORE.fullmatch(value) for value in values)
     is_score = is_number and bool(_SCORE_NAME.search(f"{name} {values[0]}"))
-    return is_rank or is_score or _is_snippet(values)
+    return is_rank or is_score or _is_snippet(values) or _is_clock(columns)
+
+
+def _is_clock(columns: list[list[str]]) -> bool:
+    """The time at which each page was made, as in a column "as of"."""
+    times = {column[0] for column in columns}
+    is_one_a_page = all(len(set(column)) == 1 for column in columns)
+    is_repeated = sum(map(len, columns)) >= 3 * len(columns)
+    return is_one_a_page and is_repeated and len(times) > 1 and all(map(_TIME.search, times))
 
 
 def _is_snippet(values: list[str]) -> bool:

@@ -8,6 +8,7 @@ import pytest
 from tests.support.harvesting import harvest
 from tests.support.register import Register, permits
 from tests.support.server import reply, serve
+from tests.support.small_web import BIRDS, DATABASE, SmallWeb, link, page
 
 BUSY = "<title>Permits</title><h1>Sorry</h1><p>The database is busy. Please try again later.</p>"
 FINNISH = "<title>Virhe</title><p>Palvelussa on häiriö.</p>"
@@ -56,6 +57,24 @@ async def test_lasting_error_pages_are_no_records_and_the_next_run_tries_again(t
         assert len(searches(site)) < 25
         broken = False
         assert sorted((await harvest(site.url(), tmp_path)).column()) == numbers(register)
+
+
+async def test_failed_queries_add_up_across_turns(tmp_path):
+    async with meddled(Register(), lambda *_: BUSY) as site:
+        for most in (4, 5, 6, 13, 19):
+            result = await harvest(site.url(), tmp_path, max_pages=most)
+    assert result.form["status"] == "failed"
+    assert len(set(searches(site))) == 8
+
+
+async def test_a_form_whose_target_is_down_does_not_stop_its_site(tmp_path):
+    register = Register(permits(15))
+    async with serve({"/robots.txt": lambda request: request.transport.abort()}) as down:
+        home = DATABASE.replace("/results", down.url("/results")) + register.form()
+        async with serve(register.routes | {"/": home}) as site:
+            result = await harvest(site.url(), tmp_path)
+    assert len(result.records) == 15
+    assert sorted(form["status"] for form in result.forms) == ["done", "failed"]
 
 
 async def test_records_and_banners_that_speak_of_errors_are_no_error_page(tmp_path):
@@ -107,8 +126,10 @@ async def test_a_pager_that_never_ends_is_left_when_its_rows_repeat_or_run_out(t
 
 
 async def test_a_site_that_invents_records_for_ever_is_stopped_by_its_budget(tmp_path):
-    def invented(page):
-        return [row | {"number": f"P-{page}{at:03}"} for at, row in enumerate(permits(10, page))]
+    def invented(number):
+        return [
+            row | {"number": f"P-{number}{at:03}"} for at, row in enumerate(permits(10, number))
+        ]
 
     async with endless(Register(), invented) as site:
         result = await harvest(site.url(), tmp_path, max_requests_per_site=15)
@@ -144,8 +165,8 @@ async def test_a_result_page_that_was_cut_is_named_and_not_taken_for_the_end(tmp
     register = Register(permits(60), controls=("county",), states_total=False)
 
     async def find(request):
-        page = await register.find(request)
-        return page.replace("<nav>", f"<!--{'x' * 50_000 * ('Next' in page)}--><nav>")
+        html = await register.find(request)
+        return html.replace("<nav>", f"<!--{'x' * 50_000 * ('Next' in html)}--><nav>")
 
     async with serve(register.routes | {"/find": find}) as site:
         result = await harvest(site.url(), tmp_path, max_page_bytes=20_000)
@@ -164,8 +185,17 @@ async def test_a_menu_of_100_000_options_that_finds_nothing_is_given_up(tmp_path
 
 
 async def test_an_export_is_still_taken_when_a_run_ends_just_before_it(tmp_path):
-    async with serve(Register(permits(100), export=1000).routes) as site:
+    async with serve(Register(permits(93), export=1000).routes) as site:
         await harvest(site.url(), tmp_path, max_pages=4)
         result = await harvest(site.url(), tmp_path)
     assert searches(site) == ["/find?q=", "/find.csv?q="]
-    assert result.column("fee") == ["25"] * 100
+    assert result.column("fee") == ["25"] * 93
+
+
+async def test_a_site_with_huge_pages_makes_way_for_those_that_wait(tmp_path):
+    home = page(BIRDS, link("/a"), link("/b"), link("/c"))
+    async with SmallWeb(tmp_path) as web:
+        heavy = await web.site(home, {"*": page(BIRDS, f"<!--{'x' * 9_000_000}-->")})
+        light = await web.site(page("Birds", link("/a"), link("/b"), link("/c")), {"*": BIRDS})
+        await web.crawl(heavy, light, concurrency=1, max_pages=8)
+    assert (len(heavy.log), len(light.log)) == (3, 5)
