@@ -49,6 +49,7 @@ def _ranking(crawl_id: int) -> Select[*tuple[Any, ...]]:
     )
     held = (
         select(records.c.site_id, func.count().label("records"))
+        .where(records.c.site_id.in_(select(sites.c.id).where(sites.c.crawl_id == crawl_id)))
         .where(records.c.gone_at.is_(None))
         .group_by(records.c.site_id)
         .subquery()
