@@ -89,9 +89,15 @@ class FieldLearner:
         if any(wanted.total() > 1 for wanted in self._wanted.values()):
             proposed += [rule.repeating().dearer(-0.01) for rule in proposed]
         fewest = sum(self._wanted[region].total() for region in sample) * 3
-        best: list[tuple[float, _Rules]] = []
-        for rule in cheapest_first(proposed)[:_MAX_RULES_TRIED]:
-            if not fewest and rule.cost > min(cost for cost, _ in best) + _COST_MARGIN:
+        best: list[tuple[Rule, _Rules]] = []
+
+        @cache
+        def cost(entry: tuple[Rule, _Rules]) -> float:
+            rule, option = entry
+            return rule.cost + len(option) + self._doubt(rule, seeds)
+
+        for rule in cheapest_first(proposed)[: _MAX_RULES_TRIED // (1 + len(rules))]:
+            if not fewest and rule.cost > min(map(cost, best)) + _COST_MARGIN:
                 break
             if not any(self._read((rule,), seed) & self._wanted[seed] for seed in seeds):
                 continue
@@ -100,8 +106,8 @@ class FieldLearner:
                 if errors < fewest:
                     fewest, best = errors, []
                 if errors == fewest:
-                    best.append((rule.cost + len(option) + self._doubt(rule, seeds), option))
-        ranked = [option for _, option in sorted(best, key=lambda one: one[0])]
+                    best.append((rule, option))
+        ranked = [option for _, option in sorted(best, key=cost)]
         return self._with_fallbacks(ranked, seeds) if ranked else None
 
     def _with_fallbacks(self, ranked: list[_Rules], seeds: list[Region]) -> _Rules:
