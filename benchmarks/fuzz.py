@@ -1,8 +1,8 @@
-"""Coverage-guided fuzzing of one parser. It needs `pip install atheris`.
+"""Coverage-guided fuzzing of the parsers in `tests/trust/parsers.py`. It needs atheris.
 
-    python -m benchmarks.fuzz forms -max_total_time=600
+    python -m benchmarks.fuzz -max_total_time=600
 
-The parsers are in `tests/trust/parsers.py`. Other flags go to libFuzzer.
+The flags are libFuzzer's. An input's first byte chooses the parser.
 """
 
 import sys
@@ -11,14 +11,23 @@ from pathlib import Path
 
 import atheris
 
-with atheris.instrument_imports(include=["smartcrawler", "smartcrawler_extractors"]):
-    from tests.trust import parsers
+PARSING = ["smartcrawler.page", "smartcrawler.crawl.seeds", "smartcrawler.urls"]
+
+with atheris.instrument_imports(include=[*PARSING, "smartcrawler_extractors"]):
+    from tests.trust.parsers import GOOD_INPUTS
+
+PARSERS = list(GOOD_INPUTS)
+
+
+def parse(data: bytes) -> None:
+    if data:
+        PARSERS[data[0] % len(PARSERS)](data[1:].decode(errors="replace"))
+
 
 if __name__ == "__main__":
-    parser = getattr(parsers, sys.argv[1])
     with tempfile.TemporaryDirectory() as corpus:
-        for number, text in enumerate(parsers.GOOD_INPUTS[parser]):
-            Path(corpus, str(number)).write_text(text, "utf-8")
-        arguments = [sys.argv[0], corpus, "-timeout=30", *sys.argv[2:]]
-        atheris.Setup(arguments, lambda data: parser(data.decode(errors="replace")))
+        for number, parser in enumerate(PARSERS):
+            for at, text in enumerate(GOOD_INPUTS[parser]):
+                Path(corpus, f"{number}-{at}").write_bytes(bytes([number]) + text.encode())
+        atheris.Setup([sys.argv[0], corpus, "-timeout=60", *sys.argv[1:]], parse)
         atheris.Fuzz()
