@@ -37,6 +37,7 @@ BUDGETS = {
     "cities": 1200,
     "towns": 1000,
 }
+RENDERED_BUDGET = 150
 SHOWN = ("requests", "coverage_distinct", "values", "junk", "duplicates", "unsafe")
 
 
@@ -119,7 +120,7 @@ def main() -> None:
     if options.chart:
         options.chart.write_text(chart(panels))
     if "pydocs" in options.only:
-        score, _ = harvest(options.web, sites["pydocs"], 1000, render=True)
+        score, _ = harvest(options.web, sites["pydocs"], RENDERED_BUDGET, render=True)
         print("pydocs", {key: score[key] for key in ("distinct", *SHOWN)}, flush=True)
     if "webforms" in options.only:
         webforms()

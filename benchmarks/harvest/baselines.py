@@ -23,7 +23,9 @@ def common_words(pages: Iterable[str]) -> list[str]:
     """By the number of pages that they stand on."""
     counts: Counter[str] = Counter()
     for html in pages:
-        text = parse_page(html.encode(), "http://pages.test/", "text/html; charset=utf-8").text
+        tree = LexborHTMLParser(html)
+        tree.strip_tags(["script", "style"])
+        text = tree.text(separator=" ")
         counts.update(sorted(set(re.findall(r"\b[a-z]{2,}\b", text.lower()))))
     return [word for word, _ in counts.most_common(5_000)]
 
