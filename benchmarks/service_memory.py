@@ -13,7 +13,6 @@ import time
 from contextlib import ExitStack
 
 import numpy
-from prometheus_client.parser import text_string_to_metric_families
 
 from tests.service.daemon import serving
 from tests.support.command import in_background
@@ -43,8 +42,7 @@ def cycle(daemon, sites, number):
 
 
 def usage(daemon):
-    families = text_string_to_metric_families(daemon.ask("GET", "/metrics").body.decode())
-    found = {sample.name: sample.value for family in families for sample in family.samples}
+    found = daemon.metrics()
     return found["process_resident_memory_bytes"] / 1e6, found["process_open_fds"]
 
 

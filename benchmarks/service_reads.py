@@ -3,7 +3,8 @@
     python -m benchmarks.service_reads [--records N] [--rounds N]
 
 The stored records belong to one of the running crawls, so no count is ever settled. The crawls
-run with no delay. Times are wall-clock, at the client, one request after another.
+run with no delay. Times are wall-clock, at the client, one request after another. The last
+column is the server's CPU time for a read once the crawls are paused, in steps of 10 ms.
 """
 
 import argparse
@@ -26,6 +27,7 @@ from tests.support.server import serve
 from tests.support.stored import CRAWL, StoredCrawl
 
 TABLES = 10
+ROUNDS_FOR_CPU = 5
 REJECTED_SITES = 5000
 RECORDS_TO_CRAWL = 100_000
 
@@ -94,7 +96,7 @@ def reads(draw, words):
     yield "archived page", f"second/pages/{draw.choice(live['items'])['page']}", {}
 
 
-def measure(daemon, rounds):
+def measure(daemon, rounds, clock=time.perf_counter):
     times, draw = defaultdict(list), random.Random(0)
     words = [row["holder"] for row in permits(1000, seed=1)]
     for _ in range(rounds):
@@ -102,9 +104,9 @@ def measure(daemon, rounds):
         try:
             while True:
                 kind, path, query = visit.send(answer)
-                started = time.perf_counter()
+                started = clock()
                 answer = daemon.get(path, **query)
-                times[kind].append(1000 * (time.perf_counter() - started))
+                times[kind].append(1000 * (clock() - started))
         except StopIteration:
             time.sleep(0.2)
     return times
@@ -130,15 +132,25 @@ def main():
             times = measure(daemon, given.rounds)
             rate = (requests_of(daemon, names) - before) / (time.monotonic() - started)
             stored = daemon.get("default")["totals"]["records"]
-            started = time.monotonic()
+            load = os.getloadavg()[0]
+            for name in names:
+                daemon.send("POST", f"{name}/pause")
+
+            def cpu():
+                return daemon.metrics()["process_cpu_seconds_total"]
+
+            costs, started = measure(daemon, ROUNDS_FOR_CPU, cpu), cpu()
             assert daemon.all("default/records", search="nowhere") == []
-            whole_search = time.monotonic() - started
+            whole_search = cpu() - started
     print(f"{stored:,} records; the crawls made {rate:.0f} requests a second")
-    print(f"{os.cpu_count()} cores, load average {os.getloadavg()[0]:.1f}")
-    print(f"{'read':<22}{'median':>8}{'p95':>8}{'most':>8}  ms")
-    for kind, taken in [*times.items(), ("all", numpy.concatenate(list(times.values())))]:
-        print(f"{kind:<22}", *(f"{ms:7.0f}" for ms in numpy.percentile(taken, (50, 95, 100))))
-    print(f"all the pages of a search that finds nothing: {whole_search:.1f} s")
+    print(f"{os.cpu_count()} cores, load average {load:.1f}")
+    print(f"{'read, in ms':<22}{'median':>8}{'p95':>8}{'most':>8}{'CPU':>8}")
+    for table in (times, costs):
+        table["all"] = numpy.concatenate(list(table.values()))
+    for kind, taken in times.items():
+        figures = (*numpy.percentile(taken, (50, 95, 100)), numpy.median(costs[kind]))
+        print(f"{kind:<22}", *(f"{ms:7.0f}" for ms in figures))
+    print(f"all the pages of a search that finds nothing: {whole_search:.1f} s of CPU")
 
 
 def requests_of(daemon, names):

@@ -10,6 +10,8 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from urllib.parse import urlencode, urlsplit
 
+from prometheus_client.parser import text_string_to_metric_families
+
 from tests.support.command import PROGRAM
 
 PATIENCE = 90
@@ -79,6 +81,13 @@ class Daemon:
             page = self.get(path, cursor=page["next"], **query)
             items += page["items"]
         return items
+
+    def metrics(self):
+        """Each value by its name and the values of its labels."""
+        families = text_string_to_metric_families(self.ask("GET", "/metrics").body.decode())
+        return {
+            " ".join((s.name, *s.labels.values())): s.value for f in families for s in f.samples
+        }
 
     def start(self, *seeds, topic="", name=None, **options):
         new = {"name": name, "topic": topic, "seeds": seeds, "options": options}

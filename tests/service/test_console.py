@@ -100,6 +100,7 @@ def test_records_are_searched_sorted_and_taught_by_keyboard(page, daemon, harves
     expect(cells).to_have_count(45)
     page.get_by_role("link", name="Teach fields").press("Enter")
     expect(page.locator(".glass")).to_have_attribute("data-ready", "true")
+    expect(page.locator(".box")).to_be_in_viewport()  # it opens at the first record
     page.get_by_role("application").focus()
     for _ in range(20):
         page.keyboard.press("ArrowRight")

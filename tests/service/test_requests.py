@@ -7,7 +7,6 @@ import stat
 
 import openpyxl
 import pytest
-from prometheus_client.parser import text_string_to_metric_families
 
 from smartcrawler.errors import InputError
 from smartcrawler.service.access import token_for
@@ -160,7 +159,6 @@ def test_an_export_follows_the_search_and_can_be_a_workbook(daemon, harvested):
 
 
 def test_metrics_count_each_crawl_and_each_route(daemon, harvested):
-    families = text_string_to_metric_families(daemon.ask("GET", "/metrics").body.decode())
-    found = {(s.name, *s.labels.values()): s.value for f in families for s in f.samples}
-    assert found["smartcrawler_crawl_records", harvested] == 45
-    assert found["smartcrawler_http_request_seconds_count", "start_crawl", "201"] >= 1
+    found = daemon.metrics()
+    assert found[f"smartcrawler_crawl_records {harvested}"] == 45
+    assert found["smartcrawler_http_request_seconds_count start_crawl 201"] >= 1

@@ -2,7 +2,9 @@
 
 export const number = (value) => value.toLocaleString("en");
 export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
-export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+/** An address or a host at the start keeps its case. */
+export const capital = (text) =>
+  /^\S*[./]\S/.test(text) ? text : text.charAt(0).toUpperCase() + text.slice(1);
 export const valueText = (value) => [value ?? []].flat().join("; ");
 
 /** Without a prototype, so that a field named "constructor" is a field like any other. */

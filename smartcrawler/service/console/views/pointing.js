@@ -34,10 +34,12 @@ export function pointablePage(url, onPick, isStart) {
   function fit() {
     const root = frame.contentDocument?.documentElement;
     if (!root) return;
+    const { scrollLeft, scrollTop } = viewport;
     sheet.style.width = `${viewport.clientWidth}px`;
     frame.style.height = `${viewport.clientHeight}px`;
     sheet.style.width = `${Math.min(root.scrollWidth, LARGEST_PAGE)}px`;
     frame.style.height = `${Math.min(root.scrollHeight, LARGEST_PAGE)}px`;
+    viewport.scrollTo(scrollLeft, scrollTop);
     show(picks);
     if (pointer.firstChild) moveTo(current);
   }
