@@ -8,6 +8,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
+from starlette.routing import compile_path
 
 from smartcrawler.errors import InputError, MissingExtraError, SmartCrawlerError
 from smartcrawler.service.runner import ConflictError
@@ -51,9 +52,18 @@ def handle_errors(app: FastAPI) -> None:
         app.add_exception_handler(kind, _answer)
 
 
-async def _answer(_: Request, error: Exception) -> JSONResponse:
+def _allowed(request: Request) -> str:
+    """The router would name the method of only the first route on the path."""
+    for template, operations in request.app.openapi()["paths"].items():
+        if compile_path(template)[0].match(request.scope["path"]):
+            return ", ".join(operations).upper()
+    return "GET"
+
+
+async def _answer(request: Request, error: Exception) -> JSONResponse:
     if isinstance(error, HTTPException):
-        return problem(error.status_code, error.detail, error.headers)
+        headers = {"Allow": _allowed(request)} if error.status_code == 405 else error.headers
+        return problem(error.status_code, error.detail, headers)
     if isinstance(error, RequestValidationError):
         first = error.errors()[0]
         if first["type"] == "json_invalid":

@@ -17,6 +17,9 @@ CONFIG = """
 [checks.positive_data_acceptance]
 expected-statuses = ["2xx", "404", "409", "422"]
 
+[checks.negative_data_rejection]
+expected-statuses = ["400", "404", "405", "409", "413", "422"]
+
 [parameters]
 "path.name" = "{name}"
 "path.form" = "{form}"
@@ -24,8 +27,12 @@ expected-statuses = ["2xx", "404", "409", "422"]
 "path.site" = "{site}"
 
 [[operations]]
-include-operation-id = ["delete_crawl", "cancel_crawl", "set_options"]
+include-operation-id = ["delete_crawl", "cancel_crawl"]
 parameters = {{ "path.name" = "spare" }}
+
+[[operations]]
+include-operation-id = "set_options"
+parameters = {{ "path.name" = "tuned" }}
 """
 
 
@@ -34,7 +41,8 @@ def test_no_request_gives_a_server_error_or_departs_from_the_document(tmp_path):
         in_background(serve(Register(permits(25)).routes)) as site,
         serving(tmp_path / "run", [site.url()]) as daemon,
     ):
-        daemon.start(site.url(), name="spare", harvest=False)
+        for name in ("spare", "tuned"):
+            daemon.start(site.url(), name=name, harvest=False)
         name = daemon.finished(daemon.start(site.url()))["name"]
         config = CONFIG.format(name=name, **daemon.all(f"{name}/records")[0])
         (tmp_path / "schemathesis.toml").write_text(config)

@@ -105,7 +105,8 @@ def test_every_error_has_the_one_shape(daemon, harvested):
     assert daemon.ask("POST", "/api/crawls", b"{}", as_text).error[0] == 400
     assert daemon.ask("GET", "/nowhere").error[0] == 404
     assert daemon.ask("GET", "/console/../app.py").error[0] == 404
-    assert daemon.ask("PATCH", "/api/crawls").error[0] == 405
+    unknown = daemon.ask("PATCH", "/api/crawls")
+    assert (unknown.error[0], unknown.headers["allow"]) == (405, "GET, POST")
     assert daemon.send("GET", f"{harvested}/records?cursor=e30").error[0] == 422
     assert daemon.send("GET", f"{harvested}/export/changes").error[0] == 422
     seeds = [daemon.all(f"{harvested}/sites")[0]["url"]]
