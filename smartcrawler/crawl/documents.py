@@ -13,7 +13,10 @@ def read_response(response: Response, number: int) -> tuple[Document, ResultPage
     charset, html = decode(response.body, response.content_type)
     said = read_results(html, response.url, charset, number)
     has_hits = bool(said.total or said.next_request)
-    return Document(html, response.url, response.fetched_at, has_hits, said.says_empty), said
+    is_notice = said.says_empty or said.capped or said.expired or not response.ok
+    is_alone = number == 1 and not said.next_request and said.total in (None, 1)
+    signs = (has_hits, said.says_empty, is_alone and not is_notice)
+    return Document(html, response.url, response.fetched_at, *signs), said
 
 
 def as_file(response: Response) -> Document:

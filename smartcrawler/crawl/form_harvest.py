@@ -10,6 +10,7 @@ from urllib.parse import parse_qsl, urlencode
 from smartcrawler.crawl.bookmark import Bookmark, swept
 from smartcrawler.crawl.documents import as_file
 from smartcrawler.crawl.form_finding import PANEL
+from smartcrawler.crawl.judging import Judge
 from smartcrawler.crawl.ledger import KeyRefutedError
 from smartcrawler.crawl.progress import log
 from smartcrawler.crawl.reading import PAGE_FAILURES, ErrorPageError
@@ -18,7 +19,7 @@ from smartcrawler.crawl.refreshing import note_gone
 from smartcrawler.crawl.submitting import Answer, NeedsYouError, Submitter
 from smartcrawler.crawl.turn import Turn
 from smartcrawler.domain import Fields, Request, Response
-from smartcrawler.fetch.errors import RenderError, RobotsForbiddenError, TransportError
+from smartcrawler.fetch.errors import RenderError, RobotsForbiddenError
 from smartcrawler.harvest.export_files import read_export
 from smartcrawler.harvest.planner import Planner
 from smartcrawler.harvest.query import Ending, Result
@@ -58,10 +59,10 @@ class FormHarvest:
         self._submitter.in_browser = turn.settings.render and (
             self._mark.in_browser or not self._submitter.panel.action
         )
+        self._judge = Judge(self._submitter, recorder.wrappers, self._mark)
         self._planner: Planner
         self._asked: Asked | None = None
         self._queries = 0
-        self._blank_is_normal = False
         self._spent = turn.budget.spent
         self.recent_gain = 10.0
         """New records per request, of late."""
@@ -151,7 +152,7 @@ class FormHarvest:
         self._turn.doing(f"query {self._asked.number}, page {self._mark.number}")
         if self._mark.export:
             return await self._take_export(*self._mark.export)
-        answer = await self._answer()
+        answer = await self._judge.answer(self._asked.query)
         if answer is None:
             return await self._commit_query(Batch())
         if self._needs_browser(answer):
@@ -175,7 +176,7 @@ class FormHarvest:
         if is_first and has_pages_to_save and said.larger_page and not self._mark.cannot_enlarge:
             self._mark.turn_to(said.larger_page, 1)
             self._mark.is_enlarging = True
-        if is_first and has_pages_to_save and said.exports and self._may_export:
+        if is_first and has_pages_to_save and said.exports and self._may_export(result):
             self._mark.export = [said.exports[0].url, answer.response.url]
         return await self._commit_query(batch)
 
@@ -184,52 +185,6 @@ class FormHarvest:
         if was_cut := response.truncated and not self._submitter.in_browser:
             log.warning("only the first %d bytes of %s were read", len(response.body), response.url)
         return was_cut
-
-    async def _answer(self) -> Answer | None:
-        """None if the same page is to be asked for once more."""
-        assert self._asked is not None
-        submitter, mark, values = self._submitter, self._mark, self._asked.query.values
-        if mark.request:
-            answer = await submitter.fetch(mark.request, mark.number)
-        else:
-            answer = await submitter.ask(values, mark.size_parameters)
-        is_suspect = self._is_oddly_blank(answer) or self._failure(answer)
-        if submitter.has_expired(answer) or (is_suspect and submitter.has_tokens):
-            answer = await submitter.renew(values, mark.request, mark.number)
-        elif is_suspect and not mark.failures:
-            mark.failures = 1
-            return None
-        if failure := self._failure(answer):
-            raise ErrorPageError(answer.response, failure)
-        self._blank_is_normal |= self._is_oddly_blank(answer)
-        status = answer.response.status
-        # Some sites say "nothing found" with 404, and "fill in a field" with 400.
-        is_answer = answer.response.ok or (status in (400, 404, 410, 422) and not mark.request)
-        if submitter.has_expired(answer) and answer.said.expired:
-            raise TransportError(f"{answer.response.url} keeps saying that the session has expired")
-        if not is_answer and not (status == 404 and mark.request):
-            raise TransportError(f"{answer.response.url} answered with status {status}")
-        return answer
-
-    def _failure(self, answer: Answer) -> str:
-        """Not if the words are the query's, a record's, or on the form's own page as well."""
-        assert self._asked is not None
-        words, wrappers = answer.said.failure, self._recorder.wrappers
-        if not (words and answer.response.ok) or answer.said.min_length:
-            return ""
-        usual = self._asked.query.key + (wrappers.form_page.html if wrappers.form_page else "")
-        return "" if words in usual.lower() or wrappers.read(answer.document)[0] else words
-
-    def _is_oddly_blank(self, answer: Answer) -> bool:
-        """Many sites answer a lapsed session with the empty form, and no word of why. A promised
-        page that is blank may be an error in words that we do not know."""
-        said, wrappers = answer.said, self._recorder.wrappers
-        is_explained = said.says_empty or said.capped or said.min_length or answer.document.has_hits
-        may_have_failed = self._submitter.has_tokens or (self._mark.request and answer.response.ok)
-        if is_explained or self._blank_is_normal or not may_have_failed:
-            return False
-        is_revealing = self._asked and self._submitter.revealed(self._asked.query.values)
-        return bool(wrappers.current) and not is_revealing and not wrappers.read(answer.document)[0]
 
     def _needs_browser(self, answer: Answer) -> bool:
         has_read_it = self._submitter.in_browser or self._recorder.key is not None
@@ -295,9 +250,11 @@ class FormHarvest:
             return Ending.CAPPED if result.says_capped else Ending.COMPLETE
         return self._planner.ending(query, result, known_on_site)
 
-    @property
-    def _may_export(self) -> bool:
-        """A file has no links to follow, and a taught wrapper says which fields are wanted."""
+    def _may_export(self, first: Result) -> bool:
+        """A file has no links to follow, and a taught wrapper says which fields are wanted. A file
+        may also change the key, which would part these records from another form's."""
+        if first.rows and not self.form.records:
+            return False
         settings = self._turn.settings
         wants_pages = settings.details or settings.files or self._recorder.wrappers.is_taught
         return not (wants_pages or self._mark.cannot_export)

@@ -21,11 +21,14 @@ from smartcrawler.harvest.columns import value_sets
 from smartcrawler.harvest.export_files import read_export
 from smartcrawler.harvest.query import Row
 from smartcrawler.harvest.record_key import KeyEvidence, RecordKey, Sample, learn_key
+from smartcrawler.harvest.single_hits import OWN_PAGE
+from smartcrawler.harvest.twins import ADDRESS, Twins
 from smartcrawler.harvest.wrapping import Document, Origin, Wrappers
 from smartcrawler.store import records
 from smartcrawler.store.batch import Batch
 from smartcrawler.store.forms import StoredForm, update_form
 from smartcrawler.store.pages import PageKind, StoredPage, pages_of_form, put_pages
+from smartcrawler.store.queries import values_of_queries
 from smartcrawler.store.wrappers import put_wrapper, wrappers_of
 from smartcrawler_extractors import Wrapper
 
@@ -47,6 +50,8 @@ class Recorder:
         self.pages: list[StoredPage] = []
         self._position = 0
         self._misfits = 0
+        self._asked: dict[int, tuple[str, ...]] = {}
+        self._twins: Twins | None = None
 
     @classmethod
     async def load(cls, context: Context, site: str, form: StoredForm) -> Self:
@@ -54,12 +59,24 @@ class Recorder:
         recorder = cls(context, site, form, Wrappers(await wrappers_of(database, form.id)))
         recorder.pages = await pages_of_form(database, form.id, PageKind.RESULTS, PageKind.EXPORT)
         recorder._position = await records.last_position(database, form.id)
+        recorder._asked = await values_of_queries(database, form.id)
+        if any(page.rows == 1 for page in recorder.pages):
+            await recorder._look_for_twins(is_needed=False)
         for page in (await pages_of_form(database, form.id, PageKind.FORM))[-1:]:
             recorder.wrappers.form_page = await asyncio.to_thread(recorder._document, page)
         return recorder
 
     def _document(self, page: StoredPage) -> Document:
-        return archived_document(self._context.archive, page)
+        document = archived_document(self._context.archive, page)
+        return document._replace(asked=self._asked.get(page.query_id, ()))
+
+    async def _look_for_twins(self, *, is_needed: bool) -> None:
+        known = await records.records_of_form(self._context.database, self._form.id)
+        if self.key and (is_needed or any(r.wrapper_version == OWN_PAGE for r in known)):
+            self._twins = Twins(self.key, self._form.action)
+            for record in known:
+                is_single = record.wrapper_version == OWN_PAGE
+                self._twins.add(record.id, record.fields, is_single=is_single)
 
     async def is_read_by(self, wrapper: Wrapper) -> bool:
         """A wrapper that was taught on one of a site's forms may not fit the others."""
@@ -88,8 +105,12 @@ class Recorder:
         """A page's rows, their wrapper's version, and whether the archive was read anew for it."""
         before = (len(self.wrappers.versions), self.key)
         productive = sum(bool(earlier.rows) for earlier in self.pages)
+        self._asked[page.query_id] = document.asked or self._asked.get(page.query_id, ())
         rows, version = await asyncio.to_thread(self.wrappers.read, document)
-        if self.key and (not rows or page.round > self._last_productive_round()):
+        if rows and version == OWN_PAGE and self.key and self.wrappers.versions:
+            return rows, version, False
+        has_list = bool(self.wrappers.versions)
+        if self.key and has_list and (not rows or page.round > self._last_productive_round()):
             await self._repair(document, is_misfit=not rows)
         is_due = not page.round and productive in CHECKPOINTS and bool(rows)
         if is_due or self.key is None or (not rows and self._is_worth_learning_from(document)):
@@ -133,12 +154,18 @@ class Recorder:
     def _sample(self, *, any_page: bool = False) -> list[tuple[StoredPage, Document]]:
         results = [page for page in self.pages if page.kind == PageKind.RESULTS]
         pages = [page for page in results if page.rows] or (results if any_page else [])
+        if len(pages) > _SAMPLE_PAGES:  # single hits would crowd out the lists
+            pages = [page for page in pages if page.rows > 1] or pages
         step = max(1, -(-len(pages) // _SAMPLE_PAGES))
         return [(page, self._document(page)) for page in pages[::step]]
 
     def _learn_key(self, sample: Sequence[tuple[StoredPage, Document]]) -> RecordKey | None:
-        read = ((page.query_id, self.wrappers.read(document)[0]) for page, document in sample)
-        samples = [Sample(query_id, rows) for query_id, rows in read if rows]
+        read = self.wrappers.read_list if self.wrappers.versions else self.wrappers.read
+        samples = [
+            Sample(page.query_id, [{n: v for n, v in row.items() if n != ADDRESS} for row in rows])
+            for page, document in sample
+            if (rows := read(document)[0])
+        ]
         if not samples:
             return None
         links = {name for known in self.wrappers.versions for name in known.wrapper.link_fields}
@@ -170,10 +197,13 @@ class Recorder:
         """Raises `KeyRefutedError`, having written nothing. Call `replace_key` and try again."""
         entered: list[Row] = []
         if rows and self.key:
-            ledger = Ledger(self._form, self.key, self._position)
-            ids = [ledger.id_of(row) for row in rows]
+            if version == OWN_PAGE and self._twins is None:
+                await self._look_for_twins(is_needed=True)
+            ledger = Ledger(self._form, self.key, self._position, self._twins)
+            identified = ledger.identify(rows, version)
+            ids = [record_id for record_id, _ in identified]
             ledger.known = await records.records_by_id(self._context.database, ids)
-            entered = ledger.enter(page, rows, version, earlier)
+            entered = ledger.enter(page, identified, version, earlier)
             ledger.write(batch)
             records.note_changes(batch, page.round, page.fetched_at, ledger.changes)
             self._position = ledger.position
@@ -208,7 +238,7 @@ class Recorder:
             records.forget_reading(batch, form.id, old.keys() - new.keys())
             if ledger:
                 ledger.write(batch)
-                self._position = ledger.position
+                self._position, self._twins = ledger.position, ledger.twins
             put_pages(batch, self.pages)
             self._count(batch, sum(record.gone_at is None for record in new.values()))
         key, evidence = _KEYING.dump_python((self.key, self._evidence), mode="json")
@@ -225,11 +255,16 @@ class Recorder:
                 read.append(([], 0) if document.says_empty else self.wrappers.read(document))
         while self.key:
             ledger = Ledger(self._form, self.key, 0)
+            if any(rows and version == OWN_PAGE for rows, version in read):
+                ledger.twins = Twins(self.key, self._form.action)
+                for rows, version in read:
+                    ledger.twins.note_columns(rows if version != OWN_PAGE else ())
             by_query: dict[int, dict[int, Fields]] = {}
             try:
                 for page, (rows, version) in zip(self.pages, read, strict=True):
                     earlier = by_query.setdefault(page.query_id, {})
-                    earlier |= {r.id: r.fields for r in ledger.enter(page, rows, version, earlier)}
+                    entered = ledger.enter(page, ledger.identify(rows, version), version, earlier)
+                    earlier |= {row.id: row.fields for row in entered}
             except KeyRefutedError:
                 self._give_up_key()
             else:

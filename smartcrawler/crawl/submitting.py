@@ -88,6 +88,10 @@ class Submitter:
         return answer
 
     async def ask(self, values: dict[str, str], more_parameters: str = "") -> Answer:
+        answer = await self._ask(values, more_parameters)
+        return replace(answer, document=answer.document._replace(asked=tuple(values.values())))
+
+    async def _ask(self, values: dict[str, str], more_parameters: str) -> Answer:
         if self.in_browser:  # a script may take over the submission, so it is done by hand
             return await self._ask_in_browser(values)
         panel = await self._offering(values)

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date
+from itertools import islice
 
 from smartcrawler.harvest.inputs import Inputs
 from smartcrawler.harvest.openings import earlier_windows
@@ -149,8 +150,8 @@ class Divider:
 
     @property
     def has_partition(self) -> bool:
-        """Whether prefixes are under way that between them show each record once."""
-        return any(
+        """Whether windows or prefixes are under way that between them show each record once."""
+        return self.has_windows or any(
             split.syntax and split.answered and not split.syntax.is_full_text(self._vocabulary)
             for split in self._open.values()
             if not split.parent.terms
@@ -158,8 +159,11 @@ class Divider:
 
     def unseen_records(self) -> float:
         """What the parts that are still to be asked are expected to bring."""
+        # Windows run back to 1900, and few registers do.
         return sum(
-            sum(split.waiting(self._vocabulary).values()) * split.new / split.weight
+            sum(islice(split.waiting(self._vocabulary).values(), _most_parts(split)))
+            * split.new
+            / split.weight
             for split in self._open.values()
         )
 
@@ -273,6 +277,10 @@ class Divider:
         answered = {split.family for split in self._splits.values() if split.answered}
         unfinished = {split.family for split in self._open.values()}
         return bool(answered - unfinished - self._leaky - {""})
+
+
+def _most_parts(split: Split) -> int | None:
+    return max(1, len(split.asked)) if split.kind == "range" and not split.spelling else None
 
 
 def _by_menu(parent: Query, name: str, values: Sequence[str], rows: float, new: float) -> Split:

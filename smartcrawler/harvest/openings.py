@@ -9,8 +9,8 @@ from smartcrawler.harvest.query import Move, Query
 from smartcrawler.harvest.ranges import Range
 from smartcrawler.page.form import TICKED_KINDS, Control, Panel
 
-_WINDOWS = (3_650, 365, 30, 7)
-"""Days. Some sites refuse a wider range of dates than a year, or a month."""
+_WINDOWS = (3_650, 365, 90, 30, 7)
+"""Days. Some sites refuse a wider range of dates than a year, a quarter or a month."""
 
 
 def openings(inputs: Inputs, today: date) -> Iterator[Query]:

@@ -52,9 +52,12 @@ class Planner:
         self._repeats = {query.key for query in repeats}
         self._today = today
         self._opened: Result | None = None
+        self._refused_formats: set[str] = set()
         self._asked: set[str] = set()
         self._beginnings: dict[tuple[int | None, tuple[int, ...]], set[str]] = {}
         """The arms whose queries began with each first page."""
+        self._most_hits = 0
+        """The largest total that any query was given. The database is no smaller."""
         self._dry_streak = 0
         self._going_rate = 0.0
         """The new records on the first pages of the latest queries."""
@@ -109,7 +112,9 @@ class Planner:
             ]
             offers += filter(None, [self._divider.offer()])
             best = max(offers, key=lambda offer: offer.gain, default=None)
-            if best is None or best.gain < LEAST_GAIN:
+            # A few unlucky words can sink an estimate while words still pay.
+            is_paying = self._knows_of_more and self._dry_streak < 1 / LEAST_GAIN
+            if best is None or best.gain < (0 if is_paying and boxes else LEAST_GAIN):
                 return None
             if best.query.key not in self._asked:
                 return best.query
@@ -158,6 +163,8 @@ class Planner:
         self._vocabulary.add(result.rows)
         if self.stated_total and self.known > self.stated_total * 1.02:
             self.stated_total = None  # what seemed to ask for everything did not
+        if result.rows and result.total_is_exact:
+            self._most_hits = max(self._most_hits, result.total or 0)
         if result.rows:
             self._beginnings.setdefault(_beginning(result), set()).add(query.arm)
         is_promising = result.new or result.revealed or result.ending is Ending.CAPPED
@@ -179,7 +186,11 @@ class Planner:
         self._divider.observe(query, result)
 
     def _observe_opening(self, query: Query, result: Result) -> None:
-        if self._opened or not (result.rows or result.says_capped):
+        if query.arm and result.total is None:
+            self._refused_formats.add(query.arm)
+        # "No results", where a wider range got no such answer, shows that the dates were accepted.
+        is_quiet_window = query.parts and result.total == 0 and query.arm in self._refused_formats
+        if self._opened or not (result.rows or result.says_capped or is_quiet_window):
             return
         self._opened = result
         self._divider.note_opening(query, result)
@@ -265,8 +276,13 @@ class Planner:
         if self.has_swept:
             return self.known, False
         if self._divider.has_partition or not any(box.answered for box in self._boxes):
-            return self.known + round(self._divider.unseen_records()), False
-        return self._vocabulary.estimated_records(), False
+            return max(self._most_hits, self.known + round(self._divider.unseen_records())), False
+        estimate = self._vocabulary.estimated_records()
+        return max(self._most_hits, estimate or 0) if self._knows_of_more else estimate, False
+
+    @property
+    def _knows_of_more(self) -> bool:
+        return self._most_hits > self.known
 
 
 def _beginning(result: Result) -> tuple[int | None, tuple[int, ...]]:

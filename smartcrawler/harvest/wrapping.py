@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from smartcrawler.domain import Fields
 from smartcrawler.harvest.columns import ValueSets, agreement, match_columns, renamed, value_sets
+from smartcrawler.harvest.single_hits import OWN_PAGE, read_single_hit
+from smartcrawler.harvest.twins import ADDRESS
 from smartcrawler_extractors import ExtractionError, Wrapper, discover
 
 
@@ -33,6 +35,10 @@ class Document(NamedTuple):
     has_hits: bool = False
     """It states a total or has a next page."""
     says_empty: bool = False
+    may_be_single: bool = False
+    """It is a query's only page, and counts one hit or does not count."""
+    asked: tuple[str, ...] = ()
+    """The values of its query."""
 
 
 class Wrappers:
@@ -54,6 +60,16 @@ class Wrappers:
         return self.versions[-1]
 
     def read(self, page: Document) -> tuple[list[Fields], int]:
+        """A list's rows and their wrapper's version, or else a single hit and `OWN_PAGE`."""
+        rows, version = self.read_list(page)
+        if rows or self.is_taught or not page.may_be_single or self.form_page is None:
+            return rows, version
+        hit = read_single_hit(
+            page.html, self.form_page.html, page.asked, has_list=bool(self.versions)
+        )
+        return [hit | {ADDRESS: [page.url]}] if hit else [], OWN_PAGE
+
+    def read_list(self, page: Document) -> tuple[list[Fields], int]:
         """A page's rows by the newest wrapper that finds any, and that wrapper's version."""
         for known in reversed(self.versions):
             if known.origin is Origin.REPAIRED and page.fetched_at < known.created_at:
@@ -75,10 +91,12 @@ class Wrappers:
 
     def better(self, pages: Sequence[Document]) -> Wrapper | None:
         """A wrapper from these pages, if it reads clearly more of them than today's do."""
+        read = [(page, *self.read(page)) for page in pages]
+        pages = [page for page, rows, version in read if not rows or version != OWN_PAGE]
         wrapper = self._discover(pages)
         if wrapper is None or (self.current and wrapper == self.current.wrapper):
             return None
-        before = [row for page in pages for row in self.read(page)[0]]
+        before = [row for _, rows, version in read if version != OWN_PAGE for row in rows]
         after = [row for page in pages for row in self._rows(wrapper, page)]
         return wrapper if after and _is_improvement(before, after) else None
 

@@ -80,6 +80,11 @@ async def queries_of_round(database: Database, form_id: int, round_: int) -> lis
     return list(found.values())
 
 
+async def values_of_queries(database: Database, form_id: int) -> dict[int, tuple[str, ...]]:
+    asked = select(queries.c.id, queries.c["values"]).where(queries.c.form_id == form_id)
+    return {query_id: tuple(values.values()) for query_id, values in await database.rows(asked)}
+
+
 async def productive_queries(database: Database, form_id: int, before_round: int) -> list[Query]:
     """Those of earlier rounds that were the first to show some record, the latest round's first."""
     rows = await database.rows(

@@ -1,6 +1,6 @@
 """Whole harvests of a register, over real sockets, for each habit that forms have."""
 
-from datetime import date
+from datetime import date, timedelta
 from urllib.parse import parse_qsl
 
 import pytest
@@ -195,3 +195,23 @@ async def test_a_dry_run_submits_nothing_and_a_later_run_does(tmp_path):
         await harvest(site.url(), tmp_path, dry_run=True)
         assert not searches(site)
         assert len((await harvest(site.url(), tmp_path)).records) == 120
+
+
+async def test_windows_go_back_from_a_quiet_present_and_no_words_are_tried_meanwhile(tmp_path):
+    records = permits(60, until=date.today() - timedelta(days=120))
+    register = Register(records, ("q", "dates"), accepts_empty=False, longest_span=92)
+    found, site = await harvested(register, tmp_path, max_requests_per_site=40)
+    assert sorted(found.column()) == numbers(register)
+    assert set(asked(site, "q")) <= {None, "*", "%"}
+    assert found.form["total"] < 120
+
+
+async def test_an_estimate_is_never_below_a_total_that_the_site_has_stated(tmp_path):
+    class Counting(Register):
+        def _results(self, asked, found):
+            return f"<p>{len(found)} results found</p>{super()._results(asked, found)}"
+
+    records = [record | {"trade": "roofing"} for record in permits(300)]
+    habits = {"accepts_empty": False, "cap": 10, "cap_is_stated": False, "states_total": False}
+    found, _ = await harvested(Counting(records, **habits), tmp_path, max_requests_per_site=30)
+    assert found.form["total"] >= 300

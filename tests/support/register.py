@@ -70,6 +70,8 @@ class Register:
     offers_larger_page: bool = False
     token_uses: int | None = None
     says_expired: bool = True
+    one_hit: str = "list"
+    """Or the record's own page, by `redirect` or `in place`."""
     extra_routes: dict = field(default_factory=dict)
 
     def __post_init__(self):
@@ -147,7 +149,19 @@ class Register:
             return self._page(f"<p>{hint or 'That search is not valid.'}</p>")
         if not found:
             return self._page("<p>No results found.</p>")
+        if len(found) == 1 and self.one_hit == "redirect":
+            raise web.HTTPFound(f"/permit?no={found[0]['number']}")
+        if len(found) == 1 and self.one_hit == "in place":
+            return self._own_page(found[0])
         return self._page(self._results(asked, found))
+
+    def _own_page(self, record):
+        labels = HEADERS | {"number": "Number", "issued": "Date issued"}
+        facts = {labels[name]: value for name, value in record.items()} | {"Status": "Active"}
+        pairs = "".join(f"<dt>{name}</dt><dd>{value}</dd>" for name, value in facts.items())
+        visits = [{"Visit": f"Visit {n} to {record['holder']}", "Fee": f"${n}0"} for n in range(30)]
+        history = self._listing(visits) * (record["county"] == "Yew")
+        return self._page(f"<dl>{pairs}</dl>{history}", form=False)
 
     def _results(self, asked, found):
         shown, size = found[: self.cap], int(asked.get("per_page", self.page_size))
@@ -206,6 +220,8 @@ class Register:
 
     def permit(self, request):
         number = request.query["no"]
+        if self.one_hit != "list":
+            return self._own_page(next(r for r in self.records if r["number"] == number))
         facts = {
             "Permit No": number,
             "Inspector": f"Inspector {number[-2:]}",

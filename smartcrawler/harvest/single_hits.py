@@ -1,0 +1,70 @@
+"""Many sites answer a query that has one hit with that record's own page, and not with a list."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from selectolax.lexbor import LexborHTMLParser
+
+from smartcrawler.domain import Fields
+from smartcrawler_extractors import ExtractionError, discover
+
+OWN_PAGE = 0
+"""Stands for the wrapper's version where a row was read from such a page."""
+_FEWEST_FIELDS = 3
+_FEWEST_UNASKED = 2
+
+
+def plain(text: str) -> str:
+    return "".join(filter(str.isalnum, text.casefold()))
+
+
+def read_single_hit(html: str, form_html: str, asked: Sequence[str], *, has_list: bool) -> Fields:
+    """Nothing, unless the page has labelled values beyond an echo of the query.
+
+    With `has_list`, the form's lists are known and this page holds none of them, so a table on it
+    is part of the record, such as a case's history.
+    """
+    fields = _labelled(html, form_html) or (has_list and _labelled(_untabled(html), form_html))
+    if not fields:
+        return {}
+    usual = plain(LexborHTMLParser(form_html).text())
+    echo = {plain(value) for value in asked} - {""}
+    # The site's name, read as a heading or as a label.
+    fields = {
+        name: values
+        for name, values in fields.items()
+        if plain(values[0] if name == "title" else name + values[0]) not in usual
+        or (name != "title" and len(plain(name + values[0])) < 20)
+    }
+    unasked = [
+        text
+        for text in (plain(values[0]) for name, values in fields.items() if name != "title")
+        if len(text) > 1 and text not in usual and text not in echo
+        if len([value for value in echo if value in text]) < 2  # both ends of a range
+    ]
+    if len(fields) < _FEWEST_FIELDS or len(unasked) < _FEWEST_UNASKED:
+        return {}
+    heading = LexborHTMLParser(html).css_first("h2")
+    said = " ".join(heading.text().split()) if heading and "title" not in fields else ""
+    return fields | {"heading": [said]} if " " in said and plain(said) not in usual else fields
+
+
+@lru_cache(maxsize=8)
+def _labelled(html: str, form_html: str) -> Fields:
+    try:
+        rows = discover([html], without=[form_html]).extract(html)
+    except ExtractionError:
+        return {}
+    try:
+        listed = discover([html], without=[form_html], lists_only=True).extract(html)
+    except ExtractionError:
+        listed = []
+    return rows[0] if len(rows) == 1 and rows != listed else {}
+
+
+def _untabled(html: str) -> str:
+    tree = LexborHTMLParser(html)
+    for table in reversed(tree.css("table")):
+        if table.css_first("thead, th + th") and not table.css_first("table table"):
+            table.decompose()
+    return tree.html or ""
