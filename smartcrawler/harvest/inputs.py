@@ -94,11 +94,15 @@ def read_inputs(panel: Panel, today: date) -> Inputs:
 
 
 def real_choices(control: Control) -> list[str]:
+    return _narrowing(control)[:MAX_MENU_VALUES]
+
+
+def _narrowing(control: Control) -> list[str]:
     # "All" heads or ends a list. Further in, it is a name such as All Saints or Todos Santos.
     ends = control.options[:2] + control.options[-1:]
     offered = (o for o in control.options if not o.disabled and o.value.strip())
     usable = (o.value for o in offered if not (o in ends and _is_blank(o)))
-    return list(dict.fromkeys(usable))[:MAX_MENU_VALUES]
+    return list(dict.fromkeys(usable))
 
 
 def _choices(controls: list[Control]) -> Iterator[Control]:
@@ -150,10 +154,10 @@ def _is_presentation(control: Control) -> bool:
 
 
 def _menu(control: Control, base: dict[str, str]) -> Menu:
-    values = tuple(real_choices(control))
+    values, narrowing = tuple(real_choices(control)), set(_narrowing(control))
     chosen = next((option for option in control.options if option.selected), None)
     everything = next(
-        (o for o in control.options if o.value not in values and not o.disabled), None
+        (o for o in control.options if o.value not in narrowing and not o.disabled), None
     )
     if (
         control.required
@@ -162,7 +166,7 @@ def _menu(control: Control, base: dict[str, str]) -> Menu:
     ):
         base[control.name] = values[0]
         return Menu(control.name, values, values[0])
-    if chosen is None or chosen.value not in values:
+    if chosen is None or chosen.value not in narrowing:
         return Menu(control.name, values)
     if everything:
         base[control.name] = everything.value
