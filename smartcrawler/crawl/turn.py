@@ -12,6 +12,7 @@ from smartcrawler.store.sites import Site, Stop, update_site
 from smartcrawler.urls import address_of, host_of, registered_domain, site_of
 
 REQUESTS_PER_TURN = 200
+PATIENCE_WITHIN_A_STEP = 3600.0
 
 
 class Turn:
@@ -30,6 +31,12 @@ class Turn:
         self._domain_budget = domain_budget
         self._spent_before = site.requests
         self._is_confined = False
+        self._pages_committed = 0
+        self.visitor.patience = self._patience
+
+    def _patience(self) -> float:
+        """A step of several pages, as when a token is renewed, would begin anew at every turn."""
+        return PATIENCE_WITHIN_A_STEP if self.visitor.pages > self._pages_committed else 0.0
 
     @contextmanager
     def confined(self, wanted: bool) -> Iterator[None]:
@@ -64,6 +71,7 @@ class Turn:
 
     async def commit(self, batch: Batch, **site_values: Any) -> None:
         """Store an outcome together with the requests that it cost and the cookies that it left."""
+        self._pages_committed = self.visitor.pages
         count_requests(batch, self.context.crawl.id, self.budget.spent - self.site.requests)
         update_site(
             batch,

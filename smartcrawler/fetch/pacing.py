@@ -120,7 +120,7 @@ class Pacer:
 
     @asynccontextmanager
     async def turn(
-        self, url: str, address: str, delay: float, crawl_delay: float | None
+        self, url: str, address: str, delay: float, crawl_delay: float | None, patience: float = 0
     ) -> AsyncIterator[Host]:
         """Waits until one request may go, and holds the host while it does."""
         name = site_of(url).rstrip(".")
@@ -130,7 +130,7 @@ class Pacer:
         async with host.lock:
             if crawl_delay is not None:
                 host.crawl_delay = min(crawl_delay, LONGEST_PAUSE)
-            await sleep_until(self._due(host, delay))
+            await sleep_until(self._due(host, delay, patience))
             async with machine.slots:
                 if delay:
                     start = max(time.time(), machine.next_start_at)
@@ -146,7 +146,7 @@ class Pacer:
         state = await self._book.load_host(name) if self._book else None
         return self._hosts.setdefault(name, Host(state or HostState(name)))
 
-    def _due(self, host: Host, delay: float) -> float:
+    def _due(self, host: Host, delay: float, patience: float) -> float:
         due = max(host.next_allowed_at, host.last_ended_at + host.pause(delay))
         if self._book:
             # A killed process may have sent a request that it had no time to write down.
@@ -157,6 +157,8 @@ class Pacer:
             raise HostRefusesError(
                 f"{host.name} refused or failed {host.refusals} requests in a row"
             )
+        if due - time.time() <= patience:
+            return due
         if host.crawl_delay > delay + PATIENCE:
             raise HostRestingError(due, f"{host.name} sets Crawl-delay: {host.crawl_delay:g}")
         raise HostRestingError(due, f"{host.name} asked us to slow down")

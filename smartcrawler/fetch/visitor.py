@@ -41,6 +41,9 @@ class Visitor:
         self.jar = jar
         self.burden = 0.0
         """Seconds to leave the site alone while others wait, for the time and work that it cost."""
+        self.patience: Callable[[], float] = lambda: 0.0
+        """How long to wait for a resting host's next page, rather than be told to come back."""
+        self.pages = 0
         self._commons = commons
         self._allows = allows
         self._spend = spend
@@ -71,7 +74,9 @@ class Visitor:
         if url != request.url:
             request = replace(request, url=url)
         limits = Limits(self.settings.timeout, max_bytes or self.settings.max_page_bytes, html_only)
-        return await self._travel(request, limits, headers or {}, for_robots=False)
+        response = await self._travel(request, limits, headers or {}, for_robots=False)
+        self.pages += html_only
+        return response
 
     async def may_fetch(self, url: str) -> bool:
         """By scope and robots.txt. Reading the latter can fail in the ways that `fetch` does."""
@@ -167,7 +172,7 @@ class Visitor:
             raise
         crawl_delay = rules.crawl_delay if rules else None
         async with commons.pacer.turn(
-            request.url, address, self.settings.delay, crawl_delay
+            request.url, address, self.settings.delay, crawl_delay, self.patience()
         ) as host:
             sent = self._headers(request, headers)
             self._spend()

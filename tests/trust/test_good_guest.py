@@ -11,7 +11,7 @@ from urllib.parse import parse_qs
 import pytest
 
 from smartcrawler.crawl.instructions import Instructions
-from smartcrawler.fetch import guard
+from smartcrawler.fetch import guard, pacing
 from tests.support.command import LOOPBACK
 from tests.support.harvesting import harvest, stored
 from tests.support.register import Register, permits
@@ -34,6 +34,19 @@ async def test_the_delay_holds_across_stages_redirects_and_runs(tmp_path):
             result = await harvest(site.url(), tmp_path, delay=0.15, max_depth=1, max_pages=most)
     assert len(result.records) == 40
     assert min(site.gaps) >= 0.15
+
+
+async def test_a_step_of_several_pages_ends_although_the_host_rests_after_each(
+    tmp_path, monkeypatch
+):
+    monkeypatch.setattr(pacing, "PATIENCE", 0)
+    register = Register(permits(12), page_size=4, token_uses=2, has_links=True)
+    rules = reply("User-agent: *\nCrawl-delay: 0.25")
+    async with serve(register.routes | {"/robots.txt": rules}) as site:
+        result = await harvest(site.url(), tmp_path, details=True, max_requests_per_site=40)
+    assert len(result.records) == 12
+    assert len([path for path in site.paths if path.startswith("/permit")]) == 12
+    assert min(site.gaps) >= 0.25
 
 
 @pytest.mark.parametrize(
