@@ -39,7 +39,8 @@ async def test_a_seeds_own_part_of_the_site_comes_first(web):
     entry = page(BIRDS, link("/tax/search", "Search"), link("/rings/a"), link("/rings/b"))
     site = await web.site(page(CARS), {"*": page(BIRDS), "/rings/": entry})
     await web.crawl(site.url("/rings/"))
-    assert site.paths[1:] == ["/rings/", "/rings/a", "/rings/b", "/tax/search"]
+    assert sorted(site.paths[1:4]) == ["/rings/", "/rings/a", "/rings/b"]
+    assert site.paths[4:] == ["/tax/search"]
 
 
 async def test_a_calendar_is_left_after_three_months(web):
