@@ -304,7 +304,11 @@ class FormHarvest:
             return await self._commit(Batch())
         ending = self._asked.result.ending = Ending.FORBIDDEN if is_forbidden else Ending.FAILED
         setbacks = self._mark.setbacks
-        setbacks[ending] = setbacks.get(ending, 0) + (not (is_forbidden and is_later_page))
+        # If the search itself was sent, what is forbidden is the page that it led to.
+        is_search_allowed = is_later_page or (
+            self.form.records and self._turn.budget.spent > self._spent
+        )
+        setbacks[ending] = setbacks.get(ending, 0) + (not (is_forbidden and is_search_allowed))
         await self._commit_query(Batch())
         most = MOST_FORBIDDEN_QUERIES if is_forbidden else MOST_FAILED_QUERIES
         if setbacks[ending] >= most:

@@ -64,6 +64,9 @@ class Recorder:
             await recorder._look_for_twins(is_needed=False)
         for page in (await pages_of_form(database, form.id, PageKind.FORM))[-1:]:
             recorder.wrappers.form_page = await asyncio.to_thread(recorder._document, page)
+        lists = (p for p in recorder.pages if p.rows > 1 and p.kind == PageKind.RESULTS)
+        if first := next(lists, None):
+            recorder.wrappers.list_html = (await asyncio.to_thread(recorder._document, first)).html
         return recorder
 
     def _document(self, page: StoredPage) -> Document:

@@ -18,16 +18,17 @@ def plain(text: str) -> str:
     return "".join(filter(str.isalnum, text.casefold()))
 
 
-def read_single_hit(html: str, form_html: str, asked: Sequence[str], *, has_list: bool) -> Fields:
-    """Nothing, unless the page has labelled values beyond an echo of the query.
+def read_single_hit(html: str, form_html: str, list_html: str, asked: Sequence[str]) -> Fields:
+    """Nothing, unless the page has labelled values beyond the query and the site's template.
 
-    With `has_list`, the form's lists are known and this page holds none of them, so a table on it
-    is part of the record, such as a case's history.
+    `list_html` is one of the form's lists, if any is known. This page is not like it, so a table on
+    it is part of the record, such as a case's history.
     """
-    fields = _labelled(html, form_html) or (has_list and _labelled(_untabled(html), form_html))
+    fields = _labelled(html, form_html) or (list_html and _labelled(_untabled(html), form_html))
     if not fields:
         return {}
     usual = plain(LexborHTMLParser(form_html).text())
+    beside_lists = plain(LexborHTMLParser(list_html).text())
     echo = {plain(value) for value in asked} - {""}
     # The site's name, read as a heading or as a label.
     fields = {
@@ -36,9 +37,11 @@ def read_single_hit(html: str, form_html: str, asked: Sequence[str], *, has_list
         if plain(values[0] if name == "title" else name + values[0]) not in usual
         or (name != "title" and len(plain(name + values[0])) < 20)
     }
+    own = {name: plain(values[0]) for name, values in fields.items() if name != "title"}
     unasked = [
         text
-        for text in (plain(values[0]) for name, values in fields.items() if name != "title")
+        for name, text in own.items()
+        if plain(name) + text not in beside_lists
         if len(text) > 1 and text not in usual and text not in echo
         if len([value for value in echo if value in text]) < 2  # both ends of a range
     ]

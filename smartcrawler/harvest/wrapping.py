@@ -45,6 +45,8 @@ class Wrappers:
     def __init__(self, versions: list[Versioned], form_page: Document | None = None) -> None:
         self.versions = versions
         self.form_page = form_page
+        self.list_html = ""
+        """The first page on which a wrapper found several rows."""
         self._furniture: dict[tuple[int, int], list[Fields]] = {}
 
     @property
@@ -64,9 +66,7 @@ class Wrappers:
         rows, version = self.read_list(page)
         if rows or self.is_taught or not page.may_be_single or self.form_page is None:
             return rows, version
-        hit = read_single_hit(
-            page.html, self.form_page.html, page.asked, has_list=bool(self.versions)
-        )
+        hit = read_single_hit(page.html, self.form_page.html, self.list_html, page.asked)
         return [hit | {ADDRESS: [page.url]}] if hit else [], OWN_PAGE
 
     def read_list(self, page: Document) -> tuple[list[Fields], int]:
@@ -75,6 +75,8 @@ class Wrappers:
             if known.origin is Origin.REPAIRED and page.fetched_at < known.created_at:
                 continue
             rows = self._rows(known.wrapper, page)
+            if len(rows) > 1 and not self.list_html:
+                self.list_html = page.html
             if rows or known.origin is Origin.TAUGHT:
                 return rows, known.version
         return [], 0

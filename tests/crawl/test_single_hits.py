@@ -8,7 +8,7 @@ from smartcrawler.crawl.instructions import Instructions
 from smartcrawler.crawl.reextracting import reextract
 from tests.support.harvesting import harvest, loopback, stored
 from tests.support.register import Register, permits
-from tests.support.server import serve
+from tests.support.server import reply, serve
 
 
 def register_with_loners(**habits):
@@ -88,3 +88,28 @@ async def test_a_page_that_only_echoes_the_query_is_no_record(tmp_path):
     async with serve(register.routes) as site:
         found = await harvest(site.url(), tmp_path, told("tiling", "welding"))
     assert not found.records
+
+
+async def test_what_stands_beside_every_list_is_no_record(tmp_path):
+    class WithContacts(Register):
+        async def find(self, request):
+            found = self.matches(request.query)
+            desk = "<dt>Phone</dt><dd>555 0100</dd><dt>Fax</dt><dd>555 0101</dd>"
+            desk += "<dt>Clerk</dt><dd>Ada Vane</dd>"
+            answer = self._results(request.query, found) if found else "<p>Alas.</p>"
+            return self._page(f"{answer}<dl>{desk}</dl>")
+
+    register = WithContacts(permits(60))
+    async with serve(register.routes) as site:
+        found = await harvest(site.url(), tmp_path, told("tiling", "Fir", "welding", "Elm"))
+    assert set(found.column("county")) == {"Fir", "Elm"}
+
+
+async def test_hits_that_lead_where_robots_txt_forbids_do_not_stop_the_form(tmp_path):
+    robots = reply("User-agent: *\nDisallow: /permit", content_type="text/plain")
+    register = Register(permits(60), one_hit="redirect", extra_routes={"/robots.txt": robots})
+    words = told("Fir", "P-7000", "P-7007", "P-7014", "P-7021", "Elm")
+    async with serve(register.routes) as site:
+        found = await harvest(site.url(), tmp_path, words)
+    assert set(found.column("county")) == {"Fir", "Elm"}
+    assert not [entry for entry in site.log if entry.path.startswith("/permit")]
