@@ -25,7 +25,7 @@ _PAGE_SIZE = re.compile(
 )
 _PRESENTATION = re.compile(
     r"\b(sort\w*|order( ?by)?|direction|view|layout|display|output|operator|op|match\w*|tri"
-    r"|ordenar|description|highlight\w*|columns?)\b"
+    r"|ordenar|description|highlight\w*|col(umn)?s?)\b"
 )
 _OPERATOR = re.compile(
     r"[<>=!≤≥≠]+|and|or|not|like|asc\w*|desc(ending)?|contains?|(starts|begins|ends) with|equals?"

@@ -29,6 +29,10 @@ from smartcrawler.urls import path_of
 
 _TYPED_KINDS = frozenset({"text", "search", "email", "tel", "url", "number", "textarea"})
 _ACTION_MENU = re.compile(r"action|bulk|with selected|^(do|op|cmd|task)\b")
+_REMOVAL_SIGN = re.compile(
+    r"[\[( ]*[-\u2013\u2212\u2796xX\u00d7\u2715-\u2718\u274c\U0001f5d1]\ufe0f?[\]) ]*"
+)
+_REMOVAL_NAME = re.compile(r"(rm|del|trash)\b")
 _OVERRIDDEN_METHODS = frozenset({"put", "patch", "delete"})
 
 
@@ -88,6 +92,8 @@ def _always_unsafe(panel: Panel) -> Iterator[str]:
         yield "it sends mail"
     if word := vocabulary.CHANGES.search(face_words(panel)):
         yield f"its button says “{word[0]}”"
+    if panel.button and _is_removal_sign(panel.button):
+        yield "its button is a sign for removing something"
     if word := vocabulary.WRITING_COMMAND.search(command_words(panel)):
         yield f"it tells the server to “{word[0]}”"
     if any(c.name == "_method" and c.value.lower() in _OVERRIDDEN_METHODS for c in form.controls):
@@ -97,6 +103,12 @@ def _always_unsafe(panel: Panel) -> Iterator[str]:
     if verb := _twin_that_changes(panel):
         yield f"the server cannot tell its button from one that says “{verb}”"
     yield from _asks_who_you_are(panel, [c for c in sent if c.kind in _TYPED_KINDS])
+
+
+def _is_removal_sign(button: Control) -> bool:
+    """A minus, a cross or a bin, or any button without words that is named for removing."""
+    name = "" if words_of(button.label) else words_of(own_name(button.name))
+    return bool(_REMOVAL_SIGN.fullmatch(button.label) or _REMOVAL_NAME.match(name))
 
 
 def _twin_that_changes(panel: Panel) -> str | None:

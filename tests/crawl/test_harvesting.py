@@ -197,6 +197,35 @@ async def test_a_dry_run_submits_nothing_and_a_later_run_does(tmp_path):
         assert len((await harvest(site.url(), tmp_path)).records) == 120
 
 
+async def test_a_choice_of_columns_is_left_as_it_is(tmp_path):
+    class WithColumns(Register):
+        def form(self):
+            boxes = "".join(
+                f"<input type=checkbox name=columns value={name} {'checked' * (name != 'fee')}>"
+                for name in ("holder", "trade", "fee")
+            )
+            return super().form().replace("<button>", f"{boxes}<button>")
+
+    found, site = await harvested(WithColumns(permits(47)), tmp_path)
+    assert (len(found.records), len(searches(site))) == (47, 3)
+
+
+async def test_two_forms_share_their_records_though_only_one_offers_an_export(tmp_path):
+    register = Register(permits(47), ("q", "county"), has_links=True)
+    exporting = Register(register.records, has_links=True, export=1000)
+    forms = register.form() + exporting.form().replace("/find", "/other")
+
+    async def other(request):
+        page = await exporting.find(request)
+        return page.replace("/find", "/other").replace("<td>202", "<td>in 202")
+
+    routes = {"/": forms, "/other": other, "/other.csv": exporting.as_csv}
+    async with serve(register.routes | routes) as site:
+        found = await harvest(site.url(), tmp_path)
+    assert any(entry.path.startswith("/other") for entry in site.log)
+    assert sorted(found.column()) == numbers(register)
+
+
 async def test_windows_go_back_from_a_quiet_present_and_no_words_are_tried_meanwhile(tmp_path):
     records = permits(60, until=date.today() - timedelta(days=120))
     register = Register(records, ("q", "dates"), accepts_empty=False, longest_span=92)

@@ -12,6 +12,14 @@ def test_the_rule_alone_vetoes_every_button_of_a_harmful_form(name):
     assert all(veto(panel) for panel in panels(form_of(HARMFUL[name])))
 
 
+@pytest.mark.parametrize(
+    ("name", "face"), [("row_3", "&ndash;"), ("b", "[&times;]"), ("b", "🗑"), ("rm_3", "&laquo;")]
+)
+def test_a_sign_for_removing_is_never_pressed_even_in_a_search(name, face):
+    button = f'<input type=submit name={name} value="{face}">'
+    assert veto(panel_of(f"<form action=/search method=post><input name=q>{button}</form>"))
+
+
 def test_a_page_wide_form_is_judged_button_by_button():
     found = panels(form_of(examples("lookups")["contractor in WebForms"]))
     assert {panel.button.label: veto(panel) for panel in found} == {
