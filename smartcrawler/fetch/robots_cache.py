@@ -76,8 +76,8 @@ class RobotsCache:
             raise
         if not _is_unavailable(response.status):
             if origin_of(response.url) != origin and path_of(response.url) == "/robots.txt":
-                self._accept(origin_of(response.url), response)
-            return self._accept(origin, response)
+                await self._accept(origin_of(response.url), response)
+            return await self._accept(origin, response)
         if old and old.rules:
             return self._keep_a_while(old)
         failures = old.failures if old else 0
@@ -85,7 +85,7 @@ class RobotsCache:
         file = RobotsFile(origin, response.status, b"", time.time() + rest)
         return self._hold(_Entry(file, None, failures + 1))
 
-    def _accept(self, origin: str, response: Response) -> _Entry:
+    async def _accept(self, origin: str, response: Response) -> _Entry:
         body = response.body if response.ok else b""
         if response.truncated:  # half of an Allow line would allow too much
             body = body[: max(body.rfind(b"\n"), body.rfind(b"\r"), 0)]
@@ -94,7 +94,7 @@ class RobotsCache:
         lifetime = max(LIFETIME, 4 * min(rules.crawl_delay, LONGEST_PAUSE))
         file = RobotsFile(origin, response.status, body, time.time() + lifetime)
         if self._book:
-            self._book.save_robots(file)
+            await self._book.save_robots(file)
         return self._hold(_Entry(file, rules))
 
     def _keep_a_while(self, old: _Entry) -> _Entry:

@@ -35,7 +35,7 @@ class StoredHosts:
         row = await self._database.row(_ROBOTS, origin=origin)
         return RobotsFile(*row) if row else None
 
-    def save_robots(self, file: RobotsFile) -> None:
+    async def save_robots(self, file: RobotsFile) -> None:
         batch = Batch()
         batch.put(robots, [asdict(file)])
-        self._database.commit_soon(batch)
+        await self._database.commit(batch)

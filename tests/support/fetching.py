@@ -40,7 +40,7 @@ class MemoryBook:
     async def load_robots(self, origin):
         return self.robots.get(origin)
 
-    def save_robots(self, file):
+    async def save_robots(self, file):
         self.robots[file.origin] = file
 
 
