@@ -11,7 +11,7 @@ from itertools import islice
 from smartcrawler.harvest.inputs import Inputs
 from smartcrawler.harvest.openings import earlier_windows
 from smartcrawler.harvest.paging import Paging
-from smartcrawler.harvest.query import Ending, Move, Offer, Query, Result
+from smartcrawler.harvest.query import Ending, Move, Offer, Query, Result, TrackRecord
 from smartcrawler.harvest.splits import Split
 from smartcrawler.harvest.syntax import Syntax
 from smartcrawler.harvest.vocabulary import Vocabulary, row_words
@@ -48,6 +48,7 @@ class Divider:
         """How often in a row a field's value made no difference to the results."""
         self._dry: Counter[str] = Counter()
         """How many of a field's splits in a row began with nothing new."""
+        self._overlapping = TrackRecord()
         self._proven: set[str] = set()
         self._date_format: dict[str, str] = {}
         """The spelling that each range took, by its lower field."""
@@ -101,6 +102,8 @@ class Divider:
 
     def _note(self, split: Split, query: Query, result: Result, was_cut: bool) -> None:
         name = split.field_name
+        if self.overlaps(query):
+            self._overlapping.add(query, result)
         if not split.asked:
             self._dry[name] = 0 if result.new or was_cut else self._dry[name] + 1
         split.observe(query, result, was_cut and not self.overlaps(query), self._vocabulary)
@@ -194,9 +197,12 @@ class Divider:
         """The split of a query that costs the fewest requests."""
         shown = len(result.rows)
         rows = max(result.total or 0, 2 * (self._paging.cap or shown), 2 * self._paging.page_size)
-        # What a part holds back is new, however familiar the rows that it shares with the whole.
-        least_share = 0.03 if self.overlaps(query) else 0.5
-        new = (rows - shown) * max(result.new / shown if shown else 1.0, least_share)
+        share = result.new / shown if shown else 1.0
+        if self.overlaps(query):
+            share = max(0.02, min(share, self._vocabulary.novelty))
+        else:  # what a part holds back is new, however familiar the rows it shares with the whole
+            share = max(share, 0.5)
+        new = (rows - shown) * share
         ways = [
             *self._halves(query, rows, new),
             *self._menus(query, result, rows, new),
@@ -258,14 +264,11 @@ class Divider:
                 del self._open[name]
                 if offer and split.kind != "menu":
                     self._leaky.add(split.family)
-            elif split.asked:
-                offers.append(offer)
             else:
-                doubt = 0.7 ** max(0, self._dry[split.field_name] - 2)
-                gain = offer.gain * doubt
-                if self.overlaps(offer.query):  # its parent's rows were newer than its own will be
-                    gain = min(gain, 2 * self._paging.page_size * self._vocabulary.novelty)
-                offers.append(offer._replace(gain=gain))
+                doubt = 1.0 if split.asked else 0.7 ** max(0, self._dry[split.field_name] - 2)
+                if self.overlaps(offer.query):  # other queries keep taking its records
+                    doubt *= self._overlapping.correction
+                offers.append(offer._replace(gain=offer.gain * doubt))
         return max(offers, key=lambda offer: offer.gain, default=None)
 
     def pass_over(self, query: Query) -> None:

@@ -7,10 +7,9 @@ how its latest queries really did.
 
 import heapq
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 from smartcrawler.harvest.paging import Paging
-from smartcrawler.harvest.query import Move, Offer, Query, Result
+from smartcrawler.harvest.query import Move, Offer, Query, Result, TrackRecord
 from smartcrawler.harvest.syntax import MAX_JOINED, Syntax
 from smartcrawler.harvest.vocabulary import Term, Vocabulary
 from smartcrawler.learn.stop_words import STOP_WORDS
@@ -34,23 +33,6 @@ _COMMON = (
     "的",
 )
 _SHORTLIST = 60
-_MEMORY = 0.75
-
-
-@dataclass(slots=True)
-class _Record:
-    """An arm's recent record. It starts as if one query had gone just as expected."""
-
-    asked: float = 1.0
-    achieved: float = 1.0
-
-    def add(self, share_achieved: float) -> None:
-        self.asked = self.asked * _MEMORY + 1
-        self.achieved = self.achieved * _MEMORY + share_achieved
-
-    @property
-    def correction(self) -> float:
-        return self.achieved / self.asked
 
 
 class Keywords:
@@ -64,7 +46,7 @@ class Keywords:
         self._starters = _starters(list(site_words), syntax.box.wants_surname)
         self._asked: set[str] = set()
         self._alone: set[str] = set()
-        self._arms: dict[str, _Record] = {}
+        self._arms: dict[str, TrackRecord] = {}
         self._shortlist: list[str] = []
         self._listed_at = (0, 0)
 
@@ -75,8 +57,7 @@ class Keywords:
             self._asked.update(query.terms)
         self.answered |= bool(result.rows and query.terms)
         if query.move is Move.KEYWORD:
-            achieved = result.new / result.requests / max(query.expected, 0.01)
-            self._arms.setdefault(query.arm, _Record()).add(min(achieved, 3.0))
+            self._arms.setdefault(query.arm, TrackRecord()).add(query, result)
 
     def pass_over(self, query: Query) -> None:
         self._asked.update(query.terms)

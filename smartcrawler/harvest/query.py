@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from smartcrawler.domain import Fields
 
+_MEMORY = 0.75
+
 
 class Move(StrEnum):
     """Why a query is asked."""
@@ -97,3 +99,21 @@ class Offer(NamedTuple):
 
     gain: float
     query: Query
+
+
+@dataclass(slots=True)
+class TrackRecord:
+    """How a source's latest queries did, against what it expected of them. It starts as if one had
+    gone just as expected."""
+
+    asked: float = 1.0
+    achieved: float = 1.0
+
+    def add(self, query: Query, result: Result) -> None:
+        share = result.new / result.requests / max(query.expected, 0.01)
+        self.asked = self.asked * _MEMORY + 1
+        self.achieved = self.achieved * _MEMORY + min(share, 3.0)
+
+    @property
+    def correction(self) -> float:
+        return self.achieved / self.asked
