@@ -99,7 +99,7 @@ async def test_stored_rules_stand_until_they_expire_and_can_be_replaced(renewed,
     async with serve({"/robots.txt": in_turn(RULES, renewed)}) as site:
         assert not await may_fetch_after_a_restart()
         assert not await may_fetch_after_a_restart()
-        book.save_robots(replace(book.robots[site.origin], expires_at=0))
+        await book.save_robots(replace(book.robots[site.origin], expires_at=0))
         assert await may_fetch_after_a_restart() is allowed
     assert len(site.log) == 2
 
