@@ -15,7 +15,7 @@ demo: $(READY)
 	$(BIN)/smartcrawler demo
 
 test: $(READY)
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto --dist worksteal
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -1,4 +1,5 @@
 import os
+import signal
 
 import pytest
 from hypothesis import settings
@@ -11,3 +12,11 @@ settings.load_profile("seeded")
 def no_settings_from_the_environment(monkeypatch):
     for name in [name for name in os.environ if name.startswith("SMARTCRAWLER_")]:
         monkeypatch.delenv(name)
+
+
+@pytest.fixture(autouse=True)
+def as_if_started_by_hand(monkeypatch):
+    """A test runner passes on its terminal's width, and a background job ignores Ctrl-C."""
+    monkeypatch.delenv("COLUMNS", raising=False)
+    if signal.getsignal(signal.SIGINT) is signal.SIG_IGN:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
