@@ -37,7 +37,7 @@ BUDGETS = {
     "cities": 1200,
     "towns": 1000,
 }
-RENDERED_BUDGET = 150
+RENDERED_BUDGET = 86
 SHOWN = ("requests", "coverage_distinct", "values", "junk", "duplicates", "unsafe")
 
 
