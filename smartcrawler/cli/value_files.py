@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from smartcrawler.crawl.progress import log
 from smartcrawler.errors import InputError
+from smartcrawler.learn.words import squashed
 from smartcrawler.text_files import read_text
 
 MAX_FILE_BYTES = 10_000_000
@@ -81,11 +82,11 @@ def _headed(lines: list[str], field: str) -> _Layout | None:
     """The last line that fits is the header, since a title above it may be the same word."""
     for at, line in reversed(list(enumerate(lines[:_HEADER_WITHIN]))):
         separator = max(_SEPARATORS, key=line.count)
-        names = [_as_name(cell) for cell in _cells(line[:10_000], separator)]
-        if _as_name(field) in filter(None, names):
+        names = [squashed(cell) for cell in _cells(line[:10_000], separator)]
+        if squashed(field) in filter(None, names):
             if separator not in line:
                 separator = _shared_separator(lines[at + 1 :])
-            return _Layout(at + 1, separator, names.index(_as_name(field)))
+            return _Layout(at + 1, separator, names.index(squashed(field)))
     return None
 
 
@@ -121,7 +122,3 @@ def _cells(line: str, separator: str) -> list[str]:
 def _unquoted(cell: str) -> str:
     quoted = _IN_QUOTES.fullmatch(cell)
     return "".join(quoted.groups("")).strip() if quoted else cell
-
-
-def _as_name(text: str) -> str:
-    return "".join(filter(str.isalnum, text.casefold()))

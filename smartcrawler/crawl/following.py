@@ -12,7 +12,7 @@ from smartcrawler.crawl.reading import PAGE_FAILURES
 from smartcrawler.crawl.turn import Turn
 from smartcrawler.domain import Fields, Json, Request, Response
 from smartcrawler.errors import WriteError
-from smartcrawler.fetch.errors import HostRefusesError, RenderError
+from smartcrawler.fetch.errors import HostRefusesError
 from smartcrawler.harvest.attachments import document_links, file_name, is_document
 from smartcrawler.harvest.details import detail_fields, detail_wrapper
 from smartcrawler.harvest.safety import unsafe_link
@@ -85,7 +85,7 @@ class Follower:
         turn, most = self._turn, None if as_page else self._turn.settings.max_file_bytes
         try:
             response = await turn.visitor.fetch(Request(url), max_bytes=most, html_only=as_page)
-        except (*PAGE_FAILURES, RenderError) as error:
+        except PAGE_FAILURES as error:
             log.debug("%s: %s", turn.site.name, error)
             return None
         except HostRefusesError:

@@ -13,7 +13,6 @@ from smartcrawler.store.forms import FormStatus, StoredForm, update_form
 from smartcrawler.store.queries import queries_of_round
 from smartcrawler.store.records import mark_gone, missed_records
 from smartcrawler.store.reopening import reopen_deep_sites, reopen_forms, start_round
-from smartcrawler.urls import fingerprint
 
 _CUT_SHORT = ("", "interrupted")
 
@@ -23,8 +22,6 @@ async def reopen_harvests(context: Context) -> None:
     settings, told, crawl, batch = context.settings, context.instructions, context.crawl, Batch()
     if not settings.submits:
         return
-    if settings.render:
-        context.browser.check()
     # A refresh that was cut short is carried on, not begun again.
     is_new_round = told.refresh and not (crawl.round and crawl.stop_reason in _CUT_SHORT)
     if is_new_round and crawl.requests:
@@ -50,7 +47,7 @@ async def note_gone(context: Context, form: StoredForm, batch: Batch, now: float
     for query in asked:
         paging.observe(query.result)
     complete = {
-        fingerprint(form.id, earlier_round, one.query.key)
+        one.id_in(earlier_round)
         for one in asked
         # A page that gave no rows and does not say so may just be one that we cannot read.
         if one.result.ending is Ending.COMPLETE and (one.result.rows or one.result.total == 0)

@@ -7,6 +7,7 @@ from itertools import product
 from smartcrawler.harvest.inputs import Inputs, read_inputs
 from smartcrawler.harvest.query import Move, Query
 from smartcrawler.harvest.ranges import Range
+from smartcrawler.learn.words import squashed
 from smartcrawler.page.form import TICKED_KINDS, Control, Panel
 
 _WINDOWS = (3_650, 365, 90, 30, 7)
@@ -51,13 +52,13 @@ def given_values(panel: Panel, given: Mapping[str, Sequence[str]]) -> dict[str, 
     found: dict[str, list[str]] = {}
     for said, values in given.items():
         fields = [control for control in panel.controls if control.is_field and control.name]
-        named = next((c for c in fields if _plain(said) in _names(c)), None)
+        named = next((c for c in fields if squashed(said) in _names(c)), None)
         if named is None:
             continue
         group = [c for c in fields if c.name == named.name and c.kind in TICKED_KINDS]
         choices = [(o.label, o.value) for o in named.options] + [(c.label, c.value) for c in group]
-        known = {_plain(text): value for label, value in choices for text in (label, value)}
-        chosen = (known.get(_plain(value)) if choices else value for value in values)
+        known = {squashed(text): value for label, value in choices for text in (label, value)}
+        chosen = (known.get(squashed(value)) if choices else value for value in values)
         found[named.name] = [value for value in chosen if value is not None]
     return found
 
@@ -68,8 +69,4 @@ def given_queries(base: dict[str, str], given: dict[str, list[str]]) -> Iterator
 
 
 def _names(control: Control) -> set[str]:
-    return {_plain(text) for text in (control.name, control.name.split("$")[-1], control.label)}
-
-
-def _plain(text: str) -> str:
-    return "".join(filter(str.isalnum, text.casefold()))
+    return {squashed(text) for text in (control.name, control.name.split("$")[-1], control.label)}

@@ -15,6 +15,7 @@ from urllib.parse import parse_qsl, urlencode
 from smartcrawler.domain import Fields
 from smartcrawler.errors import InputError
 from smartcrawler.harvest.safety import unsafe_link
+from smartcrawler.learn.words import squashed
 
 _SCORE_NAME = re.compile(r"\b(score|relevan\w+|rank\w*|match\w*|similarity|weight)\b", re.I)
 _SCORE = re.compile(r"\W*(\w+: ?)?\d+([.,]\d+)? ?%?\W*")
@@ -126,7 +127,7 @@ def learn_key(
 
 def _named(said: str, names: list[str]) -> str:
     for name in names:
-        if re.sub(r"[\W_]", "", name.casefold()) == re.sub(r"[\W_]", "", said.casefold()):
+        if squashed(name) == squashed(said):
             return name
     raise InputError(f"--key is not used: there is no field {said!r}, only {', '.join(names)}")
 

@@ -6,16 +6,13 @@ from functools import lru_cache
 from selectolax.lexbor import LexborHTMLParser
 
 from smartcrawler.domain import Fields
+from smartcrawler.learn.words import squashed
 from smartcrawler_extractors import ExtractionError, discover
 
 OWN_PAGE = 0
 """Stands for the wrapper's version where a row was read from such a page."""
 _FEWEST_FIELDS = 3
 _FEWEST_UNASKED = 2
-
-
-def plain(text: str) -> str:
-    return "".join(filter(str.isalnum, text.casefold()))
 
 
 def read_single_hit(html: str, form_html: str, list_html: str, asked: Sequence[str]) -> Fields:
@@ -27,21 +24,21 @@ def read_single_hit(html: str, form_html: str, list_html: str, asked: Sequence[s
     fields = _labelled(html, form_html) or (list_html and _labelled(_untabled(html), form_html))
     if not fields:
         return {}
-    usual = plain(LexborHTMLParser(form_html).text())
-    beside_lists = plain(LexborHTMLParser(list_html).text())
-    echo = {plain(value) for value in asked} - {""}
+    usual = squashed(LexborHTMLParser(form_html).text())
+    beside_lists = squashed(LexborHTMLParser(list_html).text())
+    echo = {squashed(value) for value in asked} - {""}
     # The site's name, read as a heading or as a label.
     fields = {
         name: values
         for name, values in fields.items()
-        if plain(values[0] if name == "title" else name + values[0]) not in usual
-        or (name != "title" and len(plain(name + values[0])) < 20)
+        if squashed(values[0] if name == "title" else name + values[0]) not in usual
+        or (name != "title" and len(squashed(name + values[0])) < 20)
     }
-    own = {name: plain(values[0]) for name, values in fields.items() if name != "title"}
+    own = {name: squashed(values[0]) for name, values in fields.items() if name != "title"}
     unasked = [
         text
         for name, text in own.items()
-        if plain(name) + text not in beside_lists
+        if squashed(name) + text not in beside_lists
         if len(text) > 1 and text not in usual and text not in echo
         if len([value for value in echo if value in text]) < 2  # both ends of a range
     ]
@@ -49,7 +46,7 @@ def read_single_hit(html: str, form_html: str, list_html: str, asked: Sequence[s
         return {}
     heading = LexborHTMLParser(html).css_first("h2")
     said = " ".join(heading.text().split()) if heading and "title" not in fields else ""
-    return fields | {"heading": [said]} if " " in said and plain(said) not in usual else fields
+    return fields | {"heading": [said]} if " " in said and squashed(said) not in usual else fields
 
 
 @lru_cache(maxsize=8)

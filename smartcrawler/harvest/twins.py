@@ -9,7 +9,7 @@ from urllib.parse import parse_qs, urlsplit
 from smartcrawler.domain import Fields
 from smartcrawler.harvest.columns import ValueSets, completed
 from smartcrawler.harvest.record_key import RecordKey
-from smartcrawler.harvest.single_hits import plain
+from smartcrawler.learn.words import squashed
 
 ADDRESS = ""
 """The field in which a single hit carries the address that its query led to."""
@@ -55,7 +55,7 @@ class Twins:
         return None
 
     def _texts(self, row: Fields) -> dict[str, str]:
-        texts = ((n, plain("".join(v))) for n, v in row.items() if n not in self._key.volatile)
+        texts = ((n, squashed("".join(v))) for n, v in row.items() if n not in self._key.volatile)
         return {name: text for name, text in texts if text}
 
     def _are_twins(self, listed: Fields, single: Fields) -> bool:

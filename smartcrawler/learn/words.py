@@ -49,3 +49,8 @@ def _terms_of(word: str) -> tuple[str, ...]:
         word = unicodedata.normalize("NFC", _LATIN_ACCENT.sub("", decomposed))
     # A stemmer may not be shared between threads, and making one costs a microsecond.
     return (Stemmer.Stemmer(language, 0).stemWord(word),)
+
+
+def squashed(text: str) -> str:
+    """Only its letters and digits, so that `Last name`, `last_name` and `LASTNAME` are equal."""
+    return "".join(filter(str.isalnum, text.casefold()))

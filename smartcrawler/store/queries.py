@@ -24,7 +24,11 @@ class Asked:
 
     @property
     def id(self) -> int:
-        return fingerprint(self.form_id, self.round, self.query.key)
+        return self.id_in(self.round)
+
+    def id_in(self, round_: int) -> int:
+        """The id that the same query has, or had, in a round."""
+        return fingerprint(self.form_id, round_, self.query.key)
 
 
 def put_query(batch: Batch, asked: Asked) -> None:
