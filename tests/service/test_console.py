@@ -149,7 +149,14 @@ def test_markup_and_scripts_from_a_site_do_nothing(page, daemon, new_site):
     lesson["examples"][0]["constructor"] = "javascript:alert(8)"
     assert daemon.send("POST", f"{archived}/teach", lesson).json["records"] == 9
 
-    views = ("overview", "sites", "forms", f"forms/{record['form']}", "records", "records?form=all")
+    views = (
+        "overview",
+        "sites",
+        "forms",
+        f"databases/{record['form']}/queries",
+        "records",
+        "records?form=all",
+    )
     for view in (*views, f"records?search={quote(markup)}", f"pages/{record['page']}"):
         page.goto("about:blank")
         page.goto(f"{daemon.url}#/crawls/{name}/{view}")
@@ -183,7 +190,7 @@ def test_values_given_to_a_finished_form_are_tried(page, daemon, new_site):
     expected = form["records"] + sum(record["holder"] in holders for record in register.records)
     assert expected > form["records"]
 
-    page.goto(f"{daemon.url}#/crawls/{name}/forms/{form['id']}")
+    page.goto(f"{daemon.url}#/crawls/{name}/databases/{form['id']}/queries")
     page.get_by_role("button", name="Give values to try").click()
     page.get_by_label("Values").last.fill(f" {holders[0]} \n\n{holders[1]}\n")
     page.get_by_role("button", name="Try them").click()
@@ -201,7 +208,7 @@ def test_values_belong_to_one_form_and_are_shown_and_removed(page, daemon, new_s
     narrowed, other = daemon.all(f"{name}/forms")
     county = rows[0]["county"]
 
-    page.goto(f"{daemon.url}#/crawls/{name}/forms/{narrowed['id']}")
+    page.goto(f"{daemon.url}#/crawls/{name}/databases/{narrowed['id']}/queries")
     page.get_by_role("button", name="Give values to try").click()
     page.get_by_label("Values").last.fill(f"{county}x")
     page.get_by_role("button", name="Try them").click()

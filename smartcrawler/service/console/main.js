@@ -2,7 +2,7 @@
 
 import { send } from "./api.js";
 import { fill, h } from "./dom.js";
-import { crawlView } from "./views/crawl.js";
+import { crawlView } from "./views/crawl/crawl.js";
 import { crawlsView } from "./views/crawls.js";
 import { newCrawlView } from "./views/new-crawl.js";
 import { referenceView } from "./views/reference.js";

@@ -1,8 +1,8 @@
 // The feed of new, changed and gone records.
 
-import { h, part } from "../dom.js";
-import { badge, empty, pager, table } from "../widgets.js";
-import { dateTime, number, valueText } from "../words.js";
+import { h, part } from "../../dom.js";
+import { badge, empty, pager, table } from "../../widgets.js";
+import { dateTime, number, valueText } from "../../words.js";
 import { downloadControl } from "./downloads.js";
 import { fieldList } from "./records.js";
 

@@ -1,15 +1,15 @@
 // One form: its verdict, coverage and queries, and what it needs from the user.
 
-import { areaChart } from "../charts.js";
-import { h, part } from "../dom.js";
-import { badge, button, card, chips, coverage, empty, notice, outside, pager, table } from "../widgets.js";
-import { counted, number, queryText } from "../words.js";
-import { approval, reason, verdict } from "./forms.js";
+import { areaChart } from "../../charts.js";
+import { h, part } from "../../dom.js";
+import { badge, button, card, chips, coverage, empty, notice, outside, pager, table } from "../../widgets.js";
+import { counted, number, queryText } from "../../words.js";
+import { approval, reason, verdict } from "../crawl/forms.js";
 import { askForValues, valuesOfForm } from "./values.js";
 
 const QUERIES_SHOWN = 100;
 
-export async function formTab(crawl, { cursor }, id) {
+export async function queriesTab(crawl, { cursor, form: id }) {
   const load = async () => {
     const [form, fields, queries, pages] = await Promise.all([
       crawl.get(["forms", id]),
@@ -25,7 +25,7 @@ export async function formTab(crawl, { cursor }, id) {
     h(
       ".card.flush",
       queries.items.length ? table("Queries", COLUMNS, queries.items) : empty("No queries", "Nothing has been submitted to this form."),
-      pager((at) => crawl.link(["forms", id], { cursor: at }), cursor, queries.next),
+      pager((at) => crawl.databaseLink(id, "queries", { cursor: at }), cursor, queries.next),
     ),
   ]);
   await crawl.keepLoaded(load);

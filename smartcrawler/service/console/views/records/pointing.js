@@ -1,7 +1,7 @@
 // An archived page to point at. It sits inert in a sandbox, under a pane of ours that takes the
 // pointer and the keys and draws the boxes, so nothing on the page can be followed or imitate them.
 
-import { fill, h } from "../dom.js";
+import { fill, h } from "../../dom.js";
 
 const ABOVE_THE_RECORD = 70;
 const LARGEST_PAGE = 30000;

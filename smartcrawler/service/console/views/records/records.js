@@ -1,9 +1,9 @@
 // Records to search, sort and download. The address holds the whole view, so it can be shared.
 
-import { everything } from "../api.js";
-import { fill, h, part } from "../dom.js";
-import { empty, notice, pager, table } from "../widgets.js";
-import { capital, number, valueText } from "../words.js";
+import { everything } from "../../api.js";
+import { fill, h, part } from "../../dom.js";
+import { empty, notice, pager, table } from "../../widgets.js";
+import { capital, number, valueText } from "../../words.js";
 import { downloadControl } from "./downloads.js";
 import { fieldNames, grid } from "./grid.js";
 

@@ -1,9 +1,9 @@
 // The forms that were found.
 
-import { h, part } from "../dom.js";
-import { badge, button, check, chips, coverage, empty, pager, table } from "../widgets.js";
-import { capital, shortUrl } from "../words.js";
-import { downloadControl } from "./downloads.js";
+import { h, part } from "../../dom.js";
+import { badge, button, check, chips, coverage, empty, pager, table } from "../../widgets.js";
+import { capital, shortUrl } from "../../words.js";
+import { downloadControl } from "../records/downloads.js";
 
 const FIELDS_SHOWN = 6;
 
@@ -26,7 +26,7 @@ export async function formsTab(crawl, { cursor, site, all }) {
 }
 
 const columns = (crawl, reload) => [
-  ["Form", (form) => [h("a", { href: crawl.link(["forms", form.id]) }, h("b", shortUrl(form.page))), h("span.hint", verdict(form))], "wide"],
+  ["Form", (form) => [h("a", { href: crawl.databaseLink(form.id, "queries") }, h("b", shortUrl(form.page))), h("span.hint", verdict(form))], "wide"],
   ["Fields", (form) => chips(form.fields.slice(0, FIELDS_SHOWN)), "wide"],
   ["Records", coverage],
   ["Status", (form) => [h(".row", badge(form.status), approval(crawl, form, reload)), h("span.hint", reason(form))], "wide"],

@@ -1,8 +1,8 @@
 // The values that a user gives to a form: showing, changing and removing them.
 
-import { h } from "../dom.js";
-import { button, card, chips, dialog, field, toast } from "../widgets.js";
-import { counted, number } from "../words.js";
+import { h } from "../../dom.js";
+import { button, card, chips, dialog, field, toast } from "../../widgets.js";
+import { counted, number } from "../../words.js";
 
 const VALUES_SHOWN = 8;
 const OF_ONE_FORM = /^([0-9a-f]{8,16}):\s*(.+)/s;
@@ -20,7 +20,7 @@ export function valuesOfForm(crawl, form, fields, given) {
 export function allValues(crawl, { given }) {
   const rows = Object.entries(given).map(([key, values]) => {
     const [, id, name] = key.match(OF_ONE_FORM) ?? [];
-    const whose = id?.length === 16 ? h("a", { href: crawl.link(["forms", id]) }, "For one form") : id ? "For one form" : FOR_ALL;
+    const whose = id?.length === 16 ? h("a", { href: crawl.databaseLink(id, "values") }, "For one form") : id ? "For one form" : FOR_ALL;
     return entry(crawl, key, name ?? key, values, whose);
   });
   return rows.length > 0 && card("Values to try", rows);

@@ -1,8 +1,8 @@
 // Records as a table, with a column for each field.
 
-import { h } from "../dom.js";
-import { isWebAddress, outside } from "../widgets.js";
-import { dictionary, shortUrl, valueText } from "../words.js";
+import { h } from "../../dom.js";
+import { isWebAddress, outside } from "../../widgets.js";
+import { dictionary, shortUrl, valueText } from "../../words.js";
 
 export const fieldNames = (rows) => [...new Set(rows.flatMap((fields) => Object.keys(fields)))];
 

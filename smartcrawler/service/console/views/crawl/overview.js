@@ -1,9 +1,9 @@
 // A crawl's progress: totals, charts, what needs the user, and what it is doing.
 
-import { areaChart, barChart, sparkline } from "../charts.js";
-import { h, part } from "../dom.js";
-import { button, notice, outside } from "../widgets.js";
-import { capital, clock, counted, dateTime, duration, number } from "../words.js";
+import { areaChart, barChart, sparkline } from "../../charts.js";
+import { h, part } from "../../dom.js";
+import { button, notice, outside } from "../../widgets.js";
+import { capital, clock, counted, dateTime, duration, number } from "../../words.js";
 
 const TILES = [["sites", "Sites visited", "live"], ["forms", "Search forms", "violet"], ["records", "Records", "accent"], ["requests", "Requests", "plain"]];
 const MOST_BARS = 6;

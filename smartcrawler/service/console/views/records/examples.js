@@ -1,6 +1,6 @@
 // From the values that were pointed at to example records.
 
-import { dictionary } from "../words.js";
+import { dictionary } from "../../words.js";
 import { textOf } from "./pointing.js";
 
 /** The current record that a node stands in: the one whose values are all in an ancestor. */

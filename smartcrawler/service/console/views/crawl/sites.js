@@ -1,9 +1,9 @@
 // The ranked sites, and the user's say on which are relevant.
 
-import { h, part } from "../dom.js";
-import { button, coverage, empty, meter, outside, pager, table, toast } from "../widgets.js";
-import { capital, counted } from "../words.js";
-import { downloadControl } from "./downloads.js";
+import { h, part } from "../../dom.js";
+import { button, coverage, empty, meter, outside, pager, table, toast } from "../../widgets.js";
+import { capital, counted } from "../../words.js";
+import { downloadControl } from "../records/downloads.js";
 
 export async function sitesTab(crawl, { cursor }) {
   const load = async () => list.show(await crawl.get(["sites"], { cursor }));

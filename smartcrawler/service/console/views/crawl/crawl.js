@@ -1,27 +1,27 @@
 // The frame around one crawl's views: its heading, actions and tabs, kept live.
 
-import { crawlPath, get, send } from "../api.js";
-import { h, part } from "../dom.js";
-import { badge, button, chips, dialog, field, notice, route, toast } from "../widgets.js";
-import { capital, number } from "../words.js";
-import { changesTab } from "./changes.js";
-import { formTab } from "./form.js";
+import { crawlPath, get, send } from "../../api.js";
+import { h, part } from "../../dom.js";
+import { badge, button, chips, dialog, field, notice, route, toast } from "../../widgets.js";
+import { capital, number } from "../../words.js";
+import { changesTab } from "../records/changes.js";
+import { databaseView } from "../database/database.js";
 import { formsTab } from "./forms.js";
-import { seedBox, tellLeftOut } from "./new-crawl.js";
+import { seedBox, tellLeftOut } from "../new-crawl.js";
 import { overviewTab } from "./overview.js";
-import { recordsTab } from "./records.js";
+import { recordsTab } from "../records/records.js";
 import { settingsTab } from "./settings.js";
 import { sitesTab } from "./sites.js";
-import { teachTab } from "./teach.js";
+import { teachTab } from "../records/teach.js";
 
 const TABS = new Map(
   Object.entries({ overview: overviewTab, sites: sitesTab, forms: formsTab, records: recordsTab, changes: changesTab, settings: settingsTab }),
 );
-const DETAILS = new Map([["forms", formTab], ["pages", teachTab]]);
+const DETAILS = new Map([["databases", databaseView], ["pages", teachTab]]);
 const KEYWORDS_SHOWN = 8;
 const RELOAD_EVERY = 1500;
 
-export async function crawlView({ parts: [name, tab = "overview", id], query, signal }) {
+export async function crawlView({ parts: [name, tab = "overview", id, ...rest], query, signal }) {
   const view = (id ? DETAILS : TABS).get(tab);
   if (!name || !view) throw Object.assign(new Error("There is no such page."), { status: 404 });
   const crawl = new LiveCrawl(name, await get(crawlPath(name), {}, signal), signal);
@@ -32,7 +32,7 @@ export async function crawlView({ parts: [name, tab = "overview", id], query, si
     heading.show({ state, topic, error, needsYou: status.needs_you.length > 0, trouble: crawl.trouble });
     tabs.show(totals);
   });
-  const content = await view(crawl, query, id);
+  const content = await view(crawl, query, id, ...rest);
   crawl.listen();
   return [heading, tabs, content];
 }
@@ -49,6 +49,7 @@ class LiveCrawl {
 
   path = (...parts) => crawlPath(this.name, ...parts);
   link = (parts, query) => route(["crawls", this.name, ...parts], query);
+  databaseLink = (id, tab = "table", query = {}) => this.link(["databases", id, tab], query);
   get = (parts, query) => get(this.path(...parts), query, this.signal);
 
   get isRunning() {

@@ -1,7 +1,7 @@
 // A menu of formats beside a link that downloads the chosen one.
 
-import { address, get } from "../api.js";
-import { h } from "../dom.js";
+import { address, get } from "../../api.js";
+import { h } from "../../dom.js";
 
 let formats;
 

@@ -1,11 +1,11 @@
 // A crawl's options, and ending it.
 
-import { get, send } from "../api.js";
-import { fill, h, part } from "../dom.js";
-import { button, card, dialog, form, toast } from "../widgets.js";
-import { counted } from "../words.js";
-import { commonFields, furtherFields, optionsIn } from "./option-fields.js";
-import { allValues } from "./values.js";
+import { get, send } from "../../api.js";
+import { fill, h, part } from "../../dom.js";
+import { button, card, dialog, form, toast } from "../../widgets.js";
+import { counted } from "../../words.js";
+import { commonFields, furtherFields, optionsIn } from "../option-fields.js";
+import { allValues } from "../database/values.js";
 
 export async function settingsTab(crawl) {
   const server = await get("api/server", {}, crawl.signal);

@@ -1,9 +1,9 @@
 // An archived page, and teaching by pointing at it.
 
-import { send } from "../api.js";
-import { fill, h } from "../dom.js";
-import { button, card, check, empty, notice, outside, toast } from "../widgets.js";
-import { capital, counted, dateTime, queryText } from "../words.js";
+import { send } from "../../api.js";
+import { fill, h } from "../../dom.js";
+import { button, card, check, empty, notice, outside, toast } from "../../widgets.js";
+import { capital, counted, dateTime, queryText } from "../../words.js";
 import { columnOf, examplesOf, recordAround, renamings } from "./examples.js";
 import { fieldNames, grid } from "./grid.js";
 import { pointablePage, textOf } from "./pointing.js";
