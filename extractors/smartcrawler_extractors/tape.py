@@ -24,11 +24,11 @@ Stored wrappers depend on the syntax: a change to it needs a new wrapper version
 """
 
 import re
-from functools import cached_property
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser
 
+from smartcrawler_extractors.caching import cached_property
 from smartcrawler_extractors.errors import PageLimitError
 from smartcrawler_extractors.grid import GAP_CELL, Grid, with_spanning_cells
 from smartcrawler_extractors.json_records import markup_in, parse_json

@@ -13,8 +13,9 @@ name the end tag of the slot's own element.
 
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cached_property
 from typing import NamedTuple
+
+from smartcrawler_extractors.caching import cached_property
 
 INITIAL = -1
 FINAL = -2

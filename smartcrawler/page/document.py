@@ -1,7 +1,6 @@
 """A page's text and its one tree, which every reader of the page shares and none changes."""
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Self
 
 from selectolax.lexbor import LexborHTMLParser
@@ -13,6 +12,7 @@ from smartcrawler.page.forms.captions import text_of
 from smartcrawler.page.forms.form import Form
 from smartcrawler.page.forms.reading import read_forms
 from smartcrawler.page.tree import addresses_of, build_tree, enclosing
+from smartcrawler_extractors.caching import cached_property
 
 _MAX_TITLE = 300
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Container
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser
@@ -14,6 +13,7 @@ from smartcrawler.page.pager.clickables import read_clickables
 from smartcrawler.page.pager.next_page import next_controls
 from smartcrawler.page.scripted import needs_script
 from smartcrawler.page.tree import PageError, addresses_of, attribute, build_tree
+from smartcrawler_extractors.caching import cached_property
 
 __all__ = [
     "Link",
@@ -73,7 +73,7 @@ class Page:
     def next_page(self) -> str | None:
         """Where the visible pager leads. Few callers ask, so each call reads the page afresh."""
         tree = build_tree(self.html)
-        clickables = read_clickables(tree, addresses_of(tree, self.url, self.charset))
+        clickables = read_clickables(self.html, tree, addresses_of(tree, self.url, self.charset))
         shown = (c for c in next_controls(clickables, self.url) if c.node.tag != "link")
         return next((control.url for control in shown if control.url), None)
 

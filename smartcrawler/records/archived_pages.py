@@ -8,7 +8,7 @@ Sampled = tuple[StoredPage, Page]
 
 _SAMPLE_PAGES = 10
 _KEPT_PARSED = 12
-"""Learning begins with the first pages, so those are not parsed anew each time."""
+"""Learning begins with the first pages, so those are not read anew each time."""
 _LARGEST_KEPT = 300_000
 _RESULTS = (PageKind.RESULTS, PageKind.BROKEN_OFF)
 
@@ -46,6 +46,8 @@ class ArchivedPages:
             self.productive += bool(stored.rows)
             self.last_productive_round = stored.round if stored.rows else self.last_productive_round
         if page and stored.kind in _RESULTS:
+            for earlier in self._parsed.values():
+                earlier.release_trees()
             self._asked[stored.query_id] = page.asked
             if stored.rows and len(self._parsed) < _KEPT_PARSED and len(page.html) < _LARGEST_KEPT:
                 self._parsed[stored.sequence] = page

@@ -34,7 +34,7 @@ class Description:
         return self.headings.get(name) or ("" if _OWN_NAME.fullmatch(name) else name)
 
     def lacks(self, rows: Sequence[Fields]) -> bool:
-        return any(name not in self.headings for row in rows for name in row)
+        return not self.headings.keys() >= set[str]().union(*rows)
 
     def learn(self, document: Document, rows: Sequence[Fields]) -> None:
         names = dict.fromkeys((name for row in rows for name in row), "")

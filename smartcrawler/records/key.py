@@ -32,6 +32,8 @@ class RecordKey:
         if self.kind == "link" and (links := row.get(self.fields[0])):
             return bare_link(links[0], self.parameters)
         names = self.fields
+        if self.kind == "identifier" and (values := row.get(names[0])):
+            return "".join("|".join(values).split())
         if self.kind == "shared link":
             row = row | {names[0]: [bare_link(u, self.parameters) for u in row.get(names[0], ())]}
         if self.kind == "link" or not any(name in row for name in names):
@@ -39,13 +41,16 @@ class RecordKey:
         return "\x1f".join(comparable(["|".join(row.get(name, ()))]) for name in names)
 
     def link(self, row: Fields) -> str:
-        return next(iter(row.get(self.link_field, ())), "")
+        links = row.get(self.link_field)
+        return links[0] if links else ""
 
     def _stable(self, row: Fields) -> Iterator[str]:
         return (name for name in row if name not in self.volatile)
 
     def differences(self, first: Fields, second: Fields) -> list[str]:
         """The lasting fields in which two readings of a record disagree."""
+        if first == second:
+            return []
         return [
             name
             for name in self._stable(first)

@@ -155,7 +155,7 @@ def _named(said: str, names: list[str]) -> str:
 
 
 def _column(name: str, rows: Sequence[Fields]) -> list[str]:
-    return [row[name][0] for row in rows if row.get(name)]
+    return [values[0] for row in rows if (values := row.get(name))]
 
 
 def _is_distinct(name: str, samples: Sequence[Sample]) -> bool:
@@ -186,8 +186,10 @@ def _is_identifier(name: str, samples: Sequence[Sample]) -> bool:
 
 
 def _counts_up(values: Sequence[str]) -> bool:
+    if not all(map(_ORDINAL.fullmatch, values)):
+        return False
     numbers = [int(found[1]) for value in values if (found := _ORDINAL.fullmatch(value))]
-    return len(numbers) == len(values) and all(b == a + 1 for a, b in pairwise(numbers))
+    return all(b == a + 1 for a, b in pairwise(numbers))
 
 
 def _looks_volatile(name: str, samples: Sequence[Sample]) -> bool:
@@ -209,6 +211,9 @@ def _is_clock(columns: list[list[str]]) -> bool:
 
 
 def _is_snippet(values: list[str]) -> bool:
+    whole = " ".join(values)
+    if "..." not in whole and "…" not in whole:
+        return False
     return sum("..." in value or "…" in value for value in values) > 0.2 * len(values)
 
 
@@ -221,7 +226,7 @@ def _seen_to_vary(samples: Sequence[Sample], anchors: list[str], names: list[str
             for value in row.get(anchor or "", ())[:1]:
                 by_anchor.setdefault(value, {})[sample.query_id] = row
     pairs = [pair for seen in by_anchor.values() for pair in combinations(seen.values(), 2)]
-    differing = [[n for n in names if a.get(n) != b.get(n)] for a, b in pairs]
+    differing = [[n for n in names if a.get(n) != b.get(n)] for a, b in pairs if a != b]
     # Namesakes are rare, and differ in most fields. A snippet differs nearly every time.
     times = Counter(name for found in differing if len(found) <= len(names) / 2 for name in found)
     return {name for name, count in times.items() if count >= max(3, len(pairs) / 2)}

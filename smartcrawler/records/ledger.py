@@ -106,7 +106,7 @@ class Ledger:
             if row.id in entered:
                 self._check(entered[row.id].fields, row, in_one_query=True)
                 continue
-            queries, known = shown.get(row.id, set()), self.known.get(row.id)
+            queries, known = shown.get(row.id, ()), self.known.get(row.id)
             is_repeat = page.query_id in queries
             # A file may spell out what its page abbreviates.
             if known and known.form_id == self.form_id and is_repeat and not self.key.has_exports:
@@ -143,7 +143,7 @@ class Ledger:
             self._renew(record, fields, page, version)
         elif is_own:
             self._check(record.fields, row, in_one_query=False)
-            if not fields.keys() - record.fields.keys():
+            if fields.keys() <= record.fields.keys():
                 return
             record.fields = record.fields | fields | record.fields
         elif not is_first:
@@ -163,21 +163,20 @@ class Ledger:
     def _add(self, row: Keyed, page: StoredPage, version: int) -> None:
         self.position += 1
         self.added += 1
-        self.known[row.id] = self.touched[row.id] = StoredRecord(
-            id=row.id,
-            site_id=self.site_id,
-            form_id=self.form_id,
-            position=self.position,
-            key=row.key,
-            fields=row.fields,
-            link=self.key.link(row.fields),
-            page_id=page.id,
-            wrapper_version=version,
-            first_seen=page.fetched_at,
-            round=page.round,
-            list_name=row.list_name,
-            found_round=page.round,
+        record = self.known[row.id] = self.touched[row.id] = StoredRecord(
+            row.id,
+            self.site_id,
+            self.form_id,
+            self.position,
+            row.key,
+            row.fields,
+            self.key.link(row.fields),
+            page.id,
+            version,
+            page.fetched_at,
+            page.round,
         )
+        record.list_name, record.found_round = row.list_name, page.round
         if self.twins:
             self.twins.add(row.id, row.fields, is_single=version == OWN_PAGE)
 

@@ -1,7 +1,6 @@
 """A result page as the wrappers read it."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Self
 
 from smartcrawler.domain import Response
@@ -10,6 +9,7 @@ from smartcrawler.page.results import ResultPage as Said
 from smartcrawler.page.results import read_json_rows, read_results
 from smartcrawler.page.tree import PageError
 from smartcrawler_extractors import Reading, Tape
+from smartcrawler_extractors.caching import cached_property
 
 
 @dataclass(eq=False)
@@ -45,6 +45,11 @@ class Page:
     def tape(self) -> Tape:
         rows = self.said.json_rows
         return Tape(rows) if rows else Tape.from_tree(self.said.document.tree)
+
+    def release_trees(self) -> None:
+        """What was read from it is kept."""
+        vars(self).pop("tape", None)
+        self.said.release_tree()
 
     @property
     def has_hits(self) -> bool:

@@ -36,10 +36,10 @@ class StoredPage:
     location: Location
     round: int = 0
     rows: int = 0
+    id: int = field(init=False)
 
-    @property
-    def id(self) -> int:
-        return fingerprint(self.form_id, self.sequence)
+    def __post_init__(self) -> None:
+        self.id = fingerprint(self.form_id, self.sequence)
 
 
 class Change(StrEnum):

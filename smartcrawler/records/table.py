@@ -6,7 +6,6 @@ Whenever either changes, the form's archive is read anew, so an early mistake lo
 
 import time
 from collections.abc import Callable, Iterable, Sequence
-from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import Self
 
@@ -201,7 +200,7 @@ class Table:
     def _learn_key(self, sample: Sequence[Sampled]) -> RecordKey | None:
         read = self.wrappers.read_list if self.wrappers.versions else self.wrappers.read
         samples = [
-            Sample(stored.query_id, [{n: v for n, v in r.items() if n != ADDRESS} for r in rows])
+            Sample(stored.query_id, list(map(_without_address, rows)))
             for stored, page in sample
             if (rows := read(page).main)
         ]
@@ -308,7 +307,7 @@ class Table:
         if rows.version == OWN_PAGE and self._twins is None:
             await self._look_for_twins(key)
         ledger = Ledger(owner.site_id, owner.form_id, key, self._position, self._twins)
-        ledger.variation, ledger.incidental = deepcopy(self.learnt.variation), self.incidental()
+        ledger.variation, ledger.incidental = self.learnt.variation.copy(), self.incidental()
         keyed = ledger.identify(rows)
         ledger.known = await storage.records_by_id([row.id for row in keyed])
         if ledger.known and (apart := ledger.apart_from_other_forms(keyed)) != keyed:
@@ -354,6 +353,10 @@ class Table:
         self.learnt.counts_equal_rows = True
         writes.learnt = _LEARNT.dump_python(self.learnt, mode="json")
         await self._storage.write(writes)
+
+
+def _without_address(row: Fields) -> Fields:
+    return {n: v for n, v in row.items() if n != ADDRESS} if ADDRESS in row else row
 
 
 def _is_misfit(rows: Rows, page: Page) -> bool:

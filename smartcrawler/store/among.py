@@ -9,13 +9,14 @@ from sqlalchemy import BigInteger, ColumnElement, Select, bindparam
 from smartcrawler.store.database import AnyRow, Database
 
 _SIZES = (4, 32, 128, 512)
+_NAMES = [f"k{at}" for at in range(_SIZES[-1])]
 
 
 class Among:
     def __init__(self, query: Select[*tuple[Any, ...]], column: ColumnElement[int]) -> None:
         def statement(size: int) -> Select[*tuple[Any, ...]]:
             return query.where(
-                column.in_([bindparam(f"k{at}", type_=BigInteger) for at in range(size)])
+                column.in_([bindparam(name, type_=BigInteger) for name in _NAMES[:size]])
             )
 
         self._statement: Callable[[int], Select[*tuple[Any, ...]]] = cache(statement)
@@ -25,6 +26,6 @@ class Among:
         for start in range(0, len(keys), _SIZES[-1]):
             some = keys[start : start + _SIZES[-1]]
             size = next(size for size in _SIZES if size >= len(some))
-            padded = {f"k{at}": some[min(at, len(some) - 1)] for at in range(size)}
+            padded = dict(zip(_NAMES, [*some, *[some[-1]] * (size - len(some))], strict=False))
             found += await database.rows(self._statement(size), **padded)
         return found

@@ -1,6 +1,7 @@
 """The WARC archive of result pages, from which records can be extracted again offline."""
 
 import asyncio
+import gzip
 import os
 import secrets
 import threading
@@ -23,6 +24,8 @@ from smartcrawler.version import __version__
 
 FILE_BYTES = 1_000_000_000
 _GZIP = 16 + zlib.MAX_WBITS
+_LEVEL = 4
+"""warcio's own level, 9, takes several times as long for files a tenth smaller."""
 
 # The body is stored decoded, so the first three would be untrue. A session is not ours to share.
 _UNARCHIVED_HEADERS = {"content-encoding", "content-length", "transfer-encoding", "set-cookie"}
@@ -142,7 +145,7 @@ def warc_of(request: Request, response: Response) -> bytes:
     from warcio.statusandheaders import StatusAndHeaders  # only a harvest pays for the import
     from warcio.warcwriter import BufferWARCWriter
 
-    writer = BufferWARCWriter(gzip=True)
+    writer = BufferWARCWriter(gzip=False)
     date = datetime.fromtimestamp(response.fetched_at, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
     headers = [pair for pair in response.headers.items() if pair[0] not in _UNARCHIVED_HEADERS]
     answer = writer.create_warc_record(
@@ -176,5 +179,7 @@ def warc_of(request: Request, response: Response) -> bytes:
         ),
     )
     writer.write_record(answer)
+    first = writer.out.tell()
     writer.write_record(question)
-    return bytes(writer.get_contents())
+    both = writer.get_contents()
+    return gzip.compress(both[:first], _LEVEL) + gzip.compress(both[first:], _LEVEL)

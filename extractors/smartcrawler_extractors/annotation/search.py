@@ -4,12 +4,13 @@ import re
 import unicodedata
 from bisect import bisect_right
 from difflib import get_close_matches
-from functools import cache, cached_property
+from functools import cache
 from itertools import accumulate, product
 from urllib.parse import unquote
 
 from smartcrawler_extractors.annotation.model import Page, Place
 from smartcrawler_extractors.annotation.readings import DATE, NUMBER, Reading, readings
+from smartcrawler_extractors.caching import cached_property
 from smartcrawler_extractors.tape import LINK_ATTRIBUTES, Span, unescape
 
 _UNSEEN = re.compile(r"[\s\xad\u200b-\u200f\u2060\ufeff]+")

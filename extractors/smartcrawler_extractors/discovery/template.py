@@ -3,11 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from itertools import accumulate, takewhile
 from statistics import fmean
 from typing import NamedTuple
 
+from smartcrawler_extractors.caching import cached_property
 from smartcrawler_extractors.layout.nodes import TEXT, Node, Page, Row, spread
 from smartcrawler_extractors.layout.words import NOTHING, speak_of, stated_counts
 

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import compress
 from typing import Literal
 
 from ada_url import join_url
 
+from smartcrawler_extractors.caching import cached_property
 from smartcrawler_extractors.layout.grids import Entry
 from smartcrawler_extractors.layout.marks import address_of
 from smartcrawler_extractors.layout.nodes import PlainRow
@@ -102,11 +102,16 @@ class Columns:
                 found[branch] = column if found.get(branch, column) is column else None
         return found
 
+    @cached_property
+    def _plain_names(self) -> dict[str, str]:
+        return {
+            k: c.name for k, c in self._by_key.items() if c.name and c == Column(c.name, c.keys)
+        }
+
     def plain(self, headers: Mapping[int, str]) -> PlainColumns | None:
         """If the text under each header is a field just as it stands."""
         keys = [f"^{headers.get(number)}" for number in range(1, len(headers) + 1)]
-        own = (self._by_key.get(key) for key in keys)
-        names = [one.name for one in own if one and one == Column(one.name, one.keys) and one.name]
+        names = [self._plain_names[key] for key in keys if key in self._plain_names]
         links = [one.name if (one := self._by_key.get(key + LINK)) else "" for key in keys]
         return PlainColumns(names, links) if len(set(names)) == len(keys) else None
 

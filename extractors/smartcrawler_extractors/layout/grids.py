@@ -176,6 +176,8 @@ def _count(cells: Cells) -> int:
 def _is_header(row: Node) -> bool:
     if row.parent is not None and row.parent.name == "thead":
         return True
+    if isinstance(row, PlainRow):
+        return False
     count = 0
     for cell in row.children:
         if cell.size:
@@ -196,7 +198,11 @@ def _names_columns(row: Node) -> bool:
 def _has_names(row: Node, known: Collection[str]) -> bool:
     if not known:
         return False
-    names = [snake_case(_header_text(c)) for c in cells_of(row).values() if 0 < c.size < 200]
+    if isinstance(row, PlainRow):
+        texts = [_without_sorting(text).strip() for text in row.texts if 0 < len(text) < 200]
+    else:
+        texts = [_header_text(c) for c in cells_of(row).values() if 0 < c.size < 200]
+    names = list(map(snake_case, texts))
     return len(names) > 1 and sum(name in known for name in names) * 2 > len(names)
 
 
@@ -293,7 +299,11 @@ def _header_text(cell: Node) -> str:
         titles = (node.get("title") or node.get("alt") for node in cell.walk())
         return next(filter(None, titles), "")
     chunks = cell.page.chunks[cell.start : cell.end]
-    return "".join(SORTING.sub("", one) if len(one) > 6 else one for one in chunks).strip()
+    return "".join(map(_without_sorting, chunks)).strip()
+
+
+def _without_sorting(text: str) -> str:
+    return SORTING.sub("", text) if len(text) > 6 else text
 
 
 def _looks_like_header(row: Node, below: list[Node]) -> bool:

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
+from smartcrawler_extractors.caching import cached_property
 from smartcrawler_extractors.layout.nodes import HEADINGS, TEXT, Node, first_text
 
 MAX_LABEL = 60

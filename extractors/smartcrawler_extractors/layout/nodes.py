@@ -6,10 +6,11 @@ Scripts, styles and the options of menus are gone, and so are hidden sort keys. 
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cached_property, lru_cache, partial
+from functools import lru_cache, partial
 from itertools import islice
 from typing import TypeVar
 
+from smartcrawler_extractors.caching import cached_property
 from smartcrawler_extractors.layout.drawn import as_tables
 from smartcrawler_extractors.layout.tags import MAX_COLUMNS, Tag, tag_of
 from smartcrawler_extractors.layout.tags import TEXT as TEXT
@@ -307,7 +308,12 @@ def spread(items: Sequence[_Item], limit: int) -> list[_Item]:
 
 def _fold(rows: list[_RowSource], row: re.Match[str]) -> str:
     """Puts a plain row aside, and leaves a mark in its place."""
-    tag = tag_of(row[1])
+    tag, inner = tag_of(row[1]), row[2].rstrip().replace("</td> <td>", "</td><td>")
+    bare = inner[4:-5].split("</td><td>")
+    if tag.is_plain and inner.count("<") == 2 * len(bare) and inner[3] == ">":
+        shown = map(unescape, bare) if "&" in inner else bare
+        rows.append((tag, ("td",) * len(bare), ("",) * len(bare), list(map(str.strip, shown))))
+        return "<!>"
     cells, wrappers, texts = zip(*_PLAIN_CELL.findall(row[2]), strict=True)
     if not (tag.is_plain and _are_plain(cells)) or any(
         one and not tag_of(one).is_plain for one in wrappers

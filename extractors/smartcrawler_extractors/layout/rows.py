@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator, Set
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import islice
 
+from smartcrawler_extractors.caching import cached_property
 from smartcrawler_extractors.layout.grids import cells_of, is_total
 from smartcrawler_extractors.layout.nodes import (
     CELLS,

@@ -8,9 +8,9 @@ Discovery and reading use this same code, so what is learnt is what is read.
 import re
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import NamedTuple, TypeVar
 
+from smartcrawler_extractors.caching import cached_property
 from smartcrawler_extractors.layout.grids import Entry, Grid, cells_of, grid_of
 from smartcrawler_extractors.layout.labels import Labels
 from smartcrawler_extractors.layout.marks import address, meaning, picture

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
 from itertools import islice
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from smartcrawler_extractors.caching import cached_property
 
 MAX_CAPTION = 120
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Container, Iterator
-from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
@@ -14,6 +13,7 @@ from smartcrawler.page.forms.names import words_of
 from smartcrawler.page.links import UNFILLED_TEMPLATE
 from smartcrawler.page.scripts.clicks import Click, Scripts, script_of
 from smartcrawler.page.tree import attribute, enclosing, short_attribute
+from smartcrawler_extractors.caching import cached_property
 
 _URL_ATTRIBUTES = (
     "hx-get",
@@ -25,13 +25,15 @@ _URL_ATTRIBUTES = (
     "data-url",
     "data-href",
 )
-_ELEMENTS = ", ".join(
-    (
-        "form, a, area, link[rel~=next i], button, [onclick], [data-page]",
-        "input[type=submit i], input[type=image i]",
-        *(f"[{name}]" for name in _URL_ATTRIBUTES),
-    )
-)
+_ELEMENTS = {
+    "": "form, a",
+    "<area": "area",
+    "<link": "link[rel~=next i]",
+    "<button": "button",
+    "<input": "input[type=submit i], input[type=image i]",
+    **{name: f"[{name}]" for name in ("onclick", "data-page", *_URL_ATTRIBUTES)},
+}
+"""By what the source must hold for them to match. Each selector is tried on every element."""
 _MAX_FACE = 80
 # A class such as "disabled:opacity-50" only says how the control would look if it were disabled.
 _DISABLED = re.compile(r"(?:^|\s)[\w-]*(?:disabled|dsbld|unavailable|next-?off)(?:\s|$)", re.I)
@@ -136,10 +138,12 @@ class _Page(NamedTuple):
     scripts: Scripts
 
 
-def read_clickables(tree: LexborHTMLParser, addresses: Addresses) -> list[Clickable]:
+def read_clickables(html: str, tree: LexborHTMLParser, addresses: Addresses) -> list[Clickable]:
+    source = html.lower()
+    selectors = ", ".join(selector for sign, selector in _ELEMENTS.items() if sign in source)
     clickables, page = [], _Page(addresses, Scripts(tree))
     forms = 0
-    for node in {node.mem_id: node for node in tree.css(_ELEMENTS)}.values():
+    for node in {node.mem_id: node for node in tree.css(selectors)}.values():
         if node.tag == "form":
             forms += 1
             continue

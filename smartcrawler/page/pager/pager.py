@@ -1,7 +1,6 @@
 """One page's pager: the way to the next page, and to those beyond it."""
 
 from collections.abc import Container
-from functools import cached_property
 
 from selectolax.lexbor import LexborNode
 
@@ -14,6 +13,7 @@ from smartcrawler.page.pager.next_page import next_controls
 from smartcrawler.page.pager.numbers import numbers_beside
 from smartcrawler.page.pager.requests import request_for
 from smartcrawler.page.scripts.primefaces import Paginator
+from smartcrawler_extractors.caching import cached_property
 
 _PAGES_AHEAD = 3
 
@@ -46,7 +46,7 @@ class Pager:
 
     @cached_property
     def clickables(self) -> list[Clickable]:
-        return read_clickables(self._document.tree, self._document.addresses)
+        return read_clickables(self._document.html, self._document.tree, self._document.addresses)
 
     @cached_property
     def _next_controls(self) -> list[Clickable]:

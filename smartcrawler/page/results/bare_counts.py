@@ -1,6 +1,6 @@
 """Whether a bare count, such as "1,050 licences", is of the list on its page."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Sequence, Set
 
 from selectolax.lexbor import LexborNode
 
@@ -12,7 +12,7 @@ _MOST_LINES_BETWEEN = 3
 
 
 def counted_beside_list(
-    items: list[LexborNode], hidden: Container[int], lines: Sequence[str], *, is_paged: bool
+    items: list[LexborNode], hidden: Set[int], lines: Sequence[str], *, is_paged: bool
 ) -> Total | None:
     """It stands right above the list, and is its length, or more if there is a pager."""
     within = {lowered(line) for item in items for line in read_statements(item, hidden)}
@@ -36,7 +36,7 @@ def _is_of_items(line: str) -> bool:
     return len(line.split()) <= 3 and bool(words.pattern("items", "in_all", "of").search(line))
 
 
-def _header_lines(item: LexborNode, hidden: Container[int]) -> set[str]:
+def _header_lines(item: LexborNode, hidden: Set[int]) -> set[str]:
     table = item.parent.parent if item.tag == "tr" and item.parent else None
     cells = table.css("th") if table else []
     return {lowered(line) for cell in cells for line in read_statements(cell, hidden)}

@@ -1,7 +1,6 @@
 """A result page as the harvester sees it: how to go on, and what the site says of the query."""
 
 from collections.abc import Mapping
-from functools import cached_property
 
 from smartcrawler.domain import Request
 from smartcrawler.page.document import Document
@@ -22,6 +21,7 @@ from smartcrawler.page.results.totals import (
     stated_pages,
     stated_total,
 )
+from smartcrawler_extractors.caching import cached_property
 
 __all__ = ["Export", "ResultPage", "read_json_rows", "read_results"]
 
@@ -46,7 +46,17 @@ class ResultPage:
     def __init__(self, document: Document, number: int) -> None:
         self.document = document
         self.number = number
-        self._hidden = hidden_elements(document.tree)
+        _ = document.tree
+
+    def release_tree(self) -> None:
+        """A tree takes twenty times the room of its text. It is built again if it is needed."""
+        for holder in ("_hidden", "_pager", "page"):
+            vars(self).pop(holder, None)
+        vars(self.document).pop("tree", None)
+
+    @cached_property
+    def _hidden(self) -> set[int]:
+        return hidden_elements(self.document.tree)
 
     @cached_property
     def page(self) -> Page:

@@ -1,7 +1,8 @@
 """What a page says in its own voice: its short lines, as opposed to its links, menus and prose."""
 
 import re
-from collections.abc import Container
+from collections.abc import Set
+from html import unescape
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -24,13 +25,21 @@ _BLOCKS = frozenset(
         *("header", "footer", "main", "aside", "pre", "blockquote"),
     )
 )
+_ATTRIBUTE = r' [a-z-]++="[^"<>]*+"'
+_PLAIN_ROWS = re.compile(
+    r"(?:[^<]*+<(?:/td><td|/?(?:td|tr|a|span|b|i|br|font|strong|em|div|p|img|th|tbody)"
+    rf"(?:{_ATTRIBUTE})*+)>)*+"
+)
+_LINK = re.compile(rf'<a(?:{_ATTRIBUTE})*? href=".*?</a>', re.S)
+_BLOCK_TAG = re.compile(r"</?(?:td|th|br|div|p)(?: [^>]*)?>")
+_TAG = re.compile(r"<[^>]*>")
 
 
 def hidden_elements(tree: LexborHTMLParser) -> set[int]:
     return {node.mem_id for node in tree.css(_HIDDEN) if node.tag not in ("body", "html")}
 
 
-def read_statements(root: LexborNode | None, skipped: Container[int]) -> tuple[str, ...]:
+def read_statements(root: LexborNode | None, skipped: Set[int]) -> tuple[str, ...]:
     """The distinct lines within an element, but for those in the `skipped` elements."""
     pieces: list[str] = []
     waiting: list[tuple[LexborNode | None, bool]] = []
@@ -45,6 +54,9 @@ def read_statements(root: LexborNode | None, skipped: Container[int]) -> tuple[s
             node = node.next
         elif tag in _UNREAD or node.mem_id in skipped or (tag == "a" and "href" in node.attrs):
             node = node.next
+        elif tag == "tbody" and (rows := _text_of_plain_rows(node, skipped)) is not None:
+            pieces.append(rows)
+            node = node.next
         else:
             if is_block := tag in _BLOCKS:
                 pieces.append("\0")
@@ -56,6 +68,17 @@ def read_statements(root: LexborNode | None, skipped: Container[int]) -> tuple[s
     # A site speaks above or below its list, and the middle of a long page holds only records.
     del distinct[_AT_EACH_END:-_AT_EACH_END]
     return tuple(distinct)
+
+
+def _text_of_plain_rows(rows: LexborNode, skipped: Set[int]) -> str | None:
+    """What the walk would give, from the parser's spelling. None if the rows need the walk."""
+    markup = rows.html or ""
+    if not _PLAIN_ROWS.fullmatch(markup):
+        return None
+    if skipped and not skipped.isdisjoint(node.mem_id for node in rows.traverse()):
+        return None
+    markup = _LINK.sub(" ", markup.replace("</td><td>", " \0 "))
+    return unescape(_TAG.sub(" ", _BLOCK_TAG.sub(" \0 ", markup)))
 
 
 def lowered(line: str) -> str:

@@ -103,8 +103,7 @@ def counting_lines(lines: Iterable[str]) -> list[str]:
     counts = words.pattern("of", "hits", "items", "page", "found", "in_all", "matching_query")
     return [
         _DOTS.sub("-", line)
-        for line in lines
-        if _DIGIT.search(line) and _WORD.search(line)
+        for line in filter(_WORD.search, filter(_DIGIT.search, lines))
         if counts.search(line) or " / " in line or not line.isascii() or "zahl" in line
     ]
 

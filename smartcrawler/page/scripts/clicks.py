@@ -7,7 +7,6 @@ import json
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
 from urllib.parse import unquote
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -21,6 +20,7 @@ from smartcrawler.page.scripts.literals import (
     value_of,
     without_comments,
 )
+from smartcrawler_extractors.caching import cached_property
 
 _MAX_SCRIPT = 4_000
 _MAX_CALLS = 12

@@ -35,6 +35,10 @@ class Variation:
     counters: list[str] | None = None
     """The fields that have counted up on every page. None before the first."""
 
+    def copy(self) -> "Variation":
+        records = {name: [*ids] for name, ids in self.records.items()}
+        return Variation(self.repeats, {**self.times}, records, self.counters)
+
     def note_page(self, rows: Sequence[Fields]) -> None:
         if len(rows) > 2 and self.counters is None:
             self.counters = [name for name in rows[0] if _first_of_count(name, rows) in (0, 1)]

@@ -5,7 +5,6 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
 from typing import Any
 
 from smartcrawler.domain import Response
@@ -16,6 +15,7 @@ from smartcrawler.sources.json_api.calls import below, leaves, steps_of
 from smartcrawler.sources.json_api.description import Api, Call
 from smartcrawler.sources.json_api.embedded import embedded_json
 from smartcrawler_extractors import PageLimitError
+from smartcrawler_extractors.caching import cached_property
 from smartcrawler_extractors.json_records import members_of, parse_json, unwrapped
 
 LINK_HEADER = "header link"

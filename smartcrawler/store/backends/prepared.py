@@ -3,12 +3,13 @@
 SQLAlchemy's own way from a row to its parameters costs more than SQLite takes to write the row.
 """
 
-import json
 from collections import namedtuple
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache, cached_property, lru_cache
+from operator import itemgetter
 from typing import Any, cast
 
+from pydantic_core import to_json
 from sqlalchemy import ClauseElement, SelectBase
 from sqlalchemy.dialects import sqlite
 from sqlalchemy.sql.compiler import SQLCompiler
@@ -17,9 +18,8 @@ from sqlalchemy.types import TypeEngine
 from smartcrawler.store.batch import Row, Statement, Upsert
 from smartcrawler.store.database import AnyRow
 
-_DIALECT = sqlite.dialect(
-    json_serializer=json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
-)
+_DIALECT = sqlite.dialect(json_serializer=lambda value: to_json(value).decode())
+_FEW_ROWS = 4
 _Converters = list[tuple[int, Callable[[Any], Any]]]
 
 
@@ -49,6 +49,22 @@ class Prepared:
     def values(self, row: Row) -> list[Any]:
         known = {**self._fixed, **row} if self._fixed else row
         return _converted(list(map(known.__getitem__, self._names)), self._converters)
+
+    def values_of_all(self, rows: Sequence[Row]) -> list[Sequence[Any]]:
+        """A column at a time, which leaves nearly all of the work to C."""
+        if len(rows) < _FEW_ROWS or not self._names:
+            return list(map(self.values, rows))
+        columns = [
+            [self._fixed[name]] * len(rows)
+            if name in self._fixed
+            else list(map(itemgetter(name), rows))
+            for name in self._names
+        ]
+        for place, convert in self._converters:
+            column = columns[place]
+            is_blank = column.count(None) == len(rows)
+            columns[place] = [convert(None)] * len(rows) if is_blank else list(map(convert, column))
+        return list(zip(*columns, strict=True))
 
     def bound(self, parameters: Row) -> tuple[str, list[Any]]:
         if self._varies:

@@ -23,6 +23,9 @@ from smartcrawler.store.migrate import bring_up_to_date
 _ROWS_AT_A_TIME = 500
 # We begin transactions ourselves: Python's sqlite3 would leave schema changes outside.
 CONNECT_OPTIONS: dict[str, Any] = {"timeout": 60, "isolation_level": None}
+# Ids are hashes, so each record changes a page of its own in three trees. Those pages are kept at
+# hand (8 MB), and are copied from the log to the file once for many commits (64 MB).
+_FOR_WRITING = "PRAGMA synchronous=NORMAL; PRAGMA cache_size=-8000; PRAGMA wal_autocheckpoint=16000"
 
 
 class Sqlite:
@@ -61,7 +64,7 @@ class Sqlite:
                 ready = prepared(statement, tuple(rows[0]))
                 for start in range(0, len(rows), _ROWS_AT_A_TIME):
                     some = rows[start : start + _ROWS_AT_A_TIME]
-                    await writing.executemany(ready.sql, list(map(ready.values, some)))
+                    await writing.executemany(ready.sql, ready.values_of_all(some))
             await writing.commit()
         except Exception as error:
             with suppress(sqlite3.Error):
@@ -82,7 +85,7 @@ class Sqlite:
 async def open_sqlite(file: Path) -> AsyncIterator[Sqlite]:
     await asyncio.to_thread(_migrate, file)
     async with _connect(file) as writing, _connect(file) as reading:
-        await writing.execute_fetchall("PRAGMA synchronous=NORMAL")
+        await writing.executescript(_FOR_WRITING)
         yield Sqlite(file, reading, writing)
 
 

@@ -1,6 +1,6 @@
 """The index of the archive: each page that a harvest fetched, and where it is kept."""
 
-from dataclasses import asdict, fields
+from dataclasses import fields
 
 from sqlalchemy import func, select
 
@@ -11,14 +11,16 @@ from smartcrawler.store.database import Database
 from smartcrawler.store.schema import forms, queries, result_pages, sites
 from smartcrawler.store.tables.forms import is_form_of
 
-_OWN = tuple(f.name for f in fields(StoredPage) if f.name not in ("location", "round"))
+_OWN = tuple(f.name for f in fields(StoredPage) if f.name not in ("id", "location", "round"))
+_PLACE = tuple(f.name for f in fields(Location))
 
 
 def put_pages(batch: Batch, pages: list[StoredPage]) -> None:
     batch.put(
         result_pages,
         [
-            {"id": page.id} | {name: getattr(page, name) for name in _OWN} | asdict(page.location)
+            {name: getattr(page, name) for name in ("id", *_OWN)}
+            | {name: getattr(page.location, name) for name in _PLACE}
             for page in pages
         ],
     )

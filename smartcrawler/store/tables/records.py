@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import fields
+from operator import attrgetter
 
 from sqlalchemy import and_, delete, func, or_, select
 
@@ -16,6 +17,7 @@ _IDS_AT_ONCE = 5_000
 
 
 _NAMES = tuple(field.name for field in fields(StoredRecord))
+_VALUES = attrgetter(*_NAMES)
 _ALL = select(*(records.c[name] for name in _NAMES))
 
 
@@ -56,7 +58,7 @@ async def last_position(database: Database, form_id: int) -> int:
 
 
 def put_records(batch: Batch, changed: Iterable[StoredRecord]) -> None:
-    batch.put(records, [{name: getattr(record, name) for name in _NAMES} for record in changed])
+    batch.put(records, [dict(zip(_NAMES, _VALUES(r), strict=False)) for r in changed])
 
 
 def add_sightings(batch: Batch, seen: Iterable[Sighting]) -> None:

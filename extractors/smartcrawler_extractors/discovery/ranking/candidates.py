@@ -4,9 +4,9 @@ from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from itertools import islice
 
+from smartcrawler_extractors.caching import cached_property
 from smartcrawler_extractors.layout.grids import Entry, Grid, grid_of
 from smartcrawler_extractors.layout.nodes import (
     EMPHASIS,

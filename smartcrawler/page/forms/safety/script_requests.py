@@ -8,8 +8,6 @@ from dataclasses import dataclass
 from itertools import islice
 from urllib.parse import parse_qsl, unquote, unquote_plus
 
-from graphql import GraphQLError, OperationDefinitionNode, OperationType, parse
-
 from smartcrawler.domain import Request
 from smartcrawler.page import words
 from smartcrawler.page.forms.names import SEARCHING, commands_among, own_name, words_of
@@ -41,11 +39,11 @@ def veto_request(request: Request, search: Search | None = None) -> str | None:
     parameters = _parameters(request)
     if request.method == "GET":
         operations = _graphql_operations(request, parameters)
-        return "it is a GraphQL mutation" if OperationType.MUTATION in operations else None
+        return "it is a GraphQL mutation" if "mutation" in operations else None
     if any(value and words.find("secret_field", words_of(name)) for name, value in parameters):
         return "it carries a password or a card"
     if operations := _graphql_operations(request, parameters):
-        return None if operations == {OperationType.QUERY} else "it is a GraphQL mutation"
+        return None if operations == {"query"} else "it is a GraphQL mutation"
     command = commands_among(parameters)
     if word := WRITING_COMMAND.search(command):
         return f"it tells the server to “{word[0]}”"
@@ -111,20 +109,22 @@ def _leaves(name: str, value: object) -> Iterator[tuple[str, str]]:
         yield name, "" if value is None else str(value)
 
 
-def _graphql_operations(request: Request, parameters: Parameters) -> set[OperationType]:
+def _graphql_operations(request: Request, parameters: Parameters) -> set[str]:
     texts = [value for name, value in parameters if name == "query" and "{" in value]
     if "graphql" in request.content_type:
         texts.append(request.body.decode(errors="replace"))
     operations = set()
     for text in texts:
+        from graphql import GraphQLError, OperationDefinitionNode, parse  # few crawls need it
+
         try:
             definitions = parse(text, max_tokens=_MAX_TOKENS).definitions
         except (GraphQLError, RecursionError):
             if "mutation" in text:  # in a dialect that we cannot read
-                operations.add(OperationType.MUTATION)
+                operations.add("mutation")
         else:
             operations |= {
-                d.operation for d in definitions if isinstance(d, OperationDefinitionNode)
+                d.operation.value for d in definitions if isinstance(d, OperationDefinitionNode)
             }
     return operations
 
