@@ -12,6 +12,7 @@ from smartcrawler.sources.making import PANEL, make_source
 from smartcrawler.sources.source_file import LARGEST, SourceFile, parsed
 from smartcrawler.sources.source_text import source_text
 from smartcrawler.store.tables.forms import StoredForm
+from smartcrawler.store.views.tables import column_views
 from smartcrawler.text_files import read_text
 
 
@@ -24,6 +25,7 @@ def source_of(form: StoredForm) -> str:
         file = SourceFile(page=form.page, form=which_form(PANEL.validate_python(form.panel)))
     else:
         raise InputError(f"the form at {form.page} is no search: {form.status_reason}")
+    file = file.model_copy(update={"columns": column_views(form.views, "")})
     inputs = make_source(file, form.panel, date.today()).inputs
     key = (form.record_key or {}).get("key") or {}
     return source_text(

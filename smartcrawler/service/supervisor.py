@@ -14,6 +14,7 @@ from smartcrawler.inputs.values import Given, ValueCheck, split_key
 from smartcrawler.service.default_crawl import options_from
 from smartcrawler.service.options import Options
 from smartcrawler.service.runner import ConflictError, Runner, Shared
+from smartcrawler.sources.column_views import ColumnViews
 from smartcrawler.store.batch import Batch
 from smartcrawler.store.deleting import delete_crawl
 from smartcrawler.store.last_run import read_last_run, remove_last_run
@@ -29,7 +30,7 @@ from smartcrawler.store.tables.crawls import (
     find_crawl,
     update_crawl,
 )
-from smartcrawler.store.tables.forms import form_with_prefix, search_forms
+from smartcrawler.store.tables.forms import form_with_prefix, search_forms, update_form
 from smartcrawler.store.tables.home_pages import correct_site
 from smartcrawler.store.tables.jobs import Job, State, find_job, put_job
 from smartcrawler.store.tables.seeds import add_seeds
@@ -189,6 +190,14 @@ class Supervisor:
         _refuse_if_cancelled(runner)
         async with runner.held(wake=True) as batch:
             accept_terms_by_id(batch, terms_id)
+
+    async def show_columns(self, runner: Runner, form_id: str, views: ColumnViews) -> None:
+        """No worker reads these, so none is stopped."""
+        database, batch = self._shared.database, Batch()
+        form = await form_with_prefix(database, runner.crawl.id, form_id)
+        update_form(batch, form, views=views.model_dump())
+        await database.commit(batch)
+        runner.edition += 1
 
     async def teach(self, runner: Runner, site: str, wrapper: Wrapper) -> int:
         async with runner.held():

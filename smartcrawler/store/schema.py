@@ -215,6 +215,8 @@ forms = Table(
     Column("same_as", BigInteger),  # the form that has given its records
     _json("source"),  # if it is no HTML form, what was found, as a `SourceFile`
     _text("source_file"),  # the user's own, as text
+    _json("views"),  # `ColumnViews` from the console, in place of those of that file
+    _json("lessons"),  # each a `Lesson`, the oldest first
     Index("forms_by_site", "site_id"),
 )
 
@@ -287,6 +289,7 @@ records = Table(
     _count("visit_round"),
     _count("details_round"),
     _json("visit"),
+    _json("taught"),  # what its form's lessons find, which is shown over `fields`
     Index("records_by_form", "form_id", "position"),
     Index("records_by_site", "site_id", "gone_at", "form_id"),  # counting reads only this
 )

@@ -4,7 +4,7 @@ import pytest
 
 from smartcrawler.page.document import Document
 from smartcrawler.records.details import detail_fields, detail_wrapper
-from smartcrawler.store.views.records import with_details
+from smartcrawler.store.views.records import shown_fields
 from tests.support.lookups import records
 
 ROWS = records(6)
@@ -29,7 +29,7 @@ def listed(row):
 
 def read(last, **sample):
     wrapper = detail_wrapper([(page(row, **sample), listed(row)) for row in ROWS[:5]])
-    return with_details(listed(ROWS[5]), detail_fields(wrapper, last, listed(ROWS[5])))
+    return shown_fields(listed(ROWS[5]), detail_fields(wrapper, last, listed(ROWS[5])))
 
 
 def test_a_value_that_the_list_has_too_gets_no_second_column():

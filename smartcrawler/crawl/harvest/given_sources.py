@@ -9,12 +9,14 @@ from smartcrawler.crawl.turn import Turn
 from smartcrawler.errors import SmartCrawlerError
 from smartcrawler.page.forms.panels import panels
 from smartcrawler.page.forms.safety import veto
+from smartcrawler.sources.column_views import ColumnViews
 from smartcrawler.sources.html_form.choosing import named_by
 from smartcrawler.sources.making import PANEL
 from smartcrawler.sources.source_file import SourceFile, parsed
 from smartcrawler.store.batch import Batch
 from smartcrawler.store.tables.forms import FormStatus, StoredForm, search_forms, update_form
 from smartcrawler.store.tables.sites import reopen_site, site_id, update_site
+from smartcrawler.store.views.tables import column_views
 
 _ASKED_AGAIN = (FormStatus.DONE, FormStatus.NEEDS_VALUES, FormStatus.HARVESTING)
 
@@ -31,7 +33,13 @@ async def match_sources(context: Context, batch: Batch) -> None:
     for form in forms:
         if (text := texts.get(form.id, "")) != form.source_file:
             status = FormStatus.WAITING if form.status in _ASKED_AGAIN else form.status
-            update_form(batch, form, source_file=text, status=status)
+            # Columns that were chosen in the console give way only to a later choice.
+            is_chosen = column_views(None, text) not in (
+                column_views(None, form.source_file),
+                ColumnViews(),
+            )
+            views = None if is_chosen else form.views
+            update_form(batch, form, source_file=text, status=status, views=views)
 
 
 def _stored_form(file: SourceFile, forms: Sequence[StoredForm]) -> StoredForm | None:

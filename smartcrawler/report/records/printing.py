@@ -77,7 +77,6 @@ def print_changes(console: Console, heading: str, records: list[Json]) -> None:
 
 def _as_viewed(snapshot: Snapshot, table: StoredTable, selection: Selection) -> Iterator[Json]:
     for row in table_records(snapshot, table, selection):
-        if table.file:
-            names = table.file.columns.shown(row["fields"])
-            row["fields"] = {name: row["fields"][field] for field, name in names.items()}
+        names = table.views.shown(row["fields"])
+        row["fields"] = {name: row["fields"][field] for field, name in names.items()}
         yield row

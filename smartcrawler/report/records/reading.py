@@ -2,7 +2,7 @@
 
 import marshal
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import compress, islice
@@ -17,7 +17,8 @@ from smartcrawler.report.exports.sheet import add_in_order
 from smartcrawler.report.text import cell_text
 from smartcrawler.sources.column_views import ColumnViews
 from smartcrawler.store.snapshot import Snapshot
-from smartcrawler.store.views.records import Selection, has_all, search_terms, table_records
+from smartcrawler.store.views.records import Selection, table_records
+from smartcrawler.store.views.searching import has_all, search_terms
 from smartcrawler.store.views.tables import (
     RecordBatch,
     StoredTable,
@@ -91,7 +92,7 @@ class TableReader:
 
     def __init__(self, snapshot: Snapshot, stored: StoredTable, locale: str = "") -> None:
         self._snapshot = snapshot
-        self.table = TableView(stored, stored.file.columns if stored.file else ColumnViews())
+        self.table = TableView(stored, stored.views)
         given = locale or (stored.file.locale if stored.file else "")
         self._given = given_conventions(given) if given else None
         found = conventions_of(stored.description.language, stored.form["site"])
@@ -105,14 +106,19 @@ class TableReader:
     ) -> TableView:
         """With a spool, the rows that are asked for are kept in it."""
         table, terms = self.table, search_terms(selection.search)
+        is_in_order = not selection.changes and selection.chosen is None
         for batch in record_batches(self._snapshot, table.stored):
             texts = self._study(batch.fields, batch.links)
-            if spool and not selection.changes and table.count != most:
+            if spool and is_in_order and table.count != most:
                 sources = self._sources(batch)
                 if terms:
                     wanted = [has_all(terms, fields) for fields in batch.fields]
                     texts, sources = _only(texts, wanted), _only(sources, wanted)
                 self._keep(texts, sources, spool, most)
+        if spool and selection.chosen is not None:
+            ids = selection.chosen[table.stored.key]
+            for batch in record_batches(self._snapshot, table.stored, ids):
+                self._keep(_by_column(batch.fields), self._sources(batch), spool, most)
         for rows in self._changes(selection):
             fields = [{n: _listed(held) for n, held in row["fields"].items()} for row in rows]
             texts = self._study(fields, [row["link"] for row in rows])
@@ -137,9 +143,8 @@ class TableReader:
         for layout in (layout for layout in layouts if layout not in self._layouts):
             add_in_order(self.table.fields, layout)
         self._layouts = set(layouts)
-        texts: Texts = {}
-        for name in set[str]().union(*layouts):
-            cells = texts[name] = list(map("; ".join, [row.get(name, ()) for row in rows]))
+        texts = _by_column(rows, layouts)
+        for name, cells in texts.items():
             if name not in self._columns:
                 self._columns[name] = self._column(name)
             self._columns[name].profile.add(cells)
@@ -175,6 +180,11 @@ class TableReader:
             times = sorted({*table.times, *sources["fetched_at"]} - {""})
             table.times = times[:1] + times[-1:]
             table.places.append(spool.put((texts, sources)))
+
+
+def _by_column(rows: list[Fields], layouts: Iterable[Iterable[str]] = ()) -> Texts:
+    names = set[str]().union(*(layouts or rows))
+    return {name: list(map("; ".join, [row.get(name, ()) for row in rows])) for name in names}
 
 
 def _only(texts: Texts, wanted: list[bool]) -> Texts:

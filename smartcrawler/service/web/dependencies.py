@@ -3,10 +3,13 @@
 from collections.abc import Callable, Hashable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Annotated, TypeVar, cast
 
 from fastapi import Depends, Path, Request
 
+from smartcrawler.service.browsing.index import TableIndex
+from smartcrawler.service.browsing.tables import Indexes
 from smartcrawler.service.engine import Engine
 from smartcrawler.service.metrics import Metrics
 from smartcrawler.service.runner import Runner
@@ -32,6 +35,7 @@ class Dependencies:
     access: Access
     metrics: Metrics
     is_stopping: Callable[[], bool]
+    indexes: Indexes = field(default_factory=Indexes)
     _recall: StaleCache = field(default_factory=StaleCache)
 
     @property
@@ -51,6 +55,12 @@ class Dependencies:
         is_running = crawl.job.state is State.RUNNING
         key = (crawl.crawl.id, crawl.crawl.created_at, crawl.edition, is_running, what)
         return self._recall.get(key, work, is_changing=is_running)
+
+    def indexed(self, crawl: Runner, form: str | None, part: int | None = None) -> list[TableIndex]:
+        """The tables of a form, or of all, or only one of a form's lists."""
+        is_growing = crawl.job.state is State.RUNNING
+        current = partial(self.indexes.current, form=form, part=part, is_growing=is_growing)
+        return self.recalled(crawl, ("indexes", form, part), current)
 
 
 async def _dependencies(request: Request) -> Dependencies:

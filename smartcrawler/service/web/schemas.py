@@ -5,6 +5,8 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from smartcrawler.service.options import Options
+from smartcrawler.service.web.paging import Listing
+from smartcrawler.sources.column_views import ColumnViews
 from smartcrawler.store.tables.jobs import State
 
 Values = dict[str, str | list[str]]
@@ -93,6 +95,7 @@ class Refreshed(BaseModel):
 
 class Refresh(Refreshed):
     refresh: int
+    at: float | None = Field(description="When its last database was checked.")
 
 
 class Status(Refreshed):
@@ -216,6 +219,26 @@ class Record(BaseModel):
     query: dict[str, str]
     fetched_at: str
     wrapper_version: int
+
+
+class Matches(Listing[Record]):
+    matches: int = Field(description="On all the pages.")
+
+
+class Column(BaseModel):
+    field: str
+    name: str = Field(description="In downloads.")
+    heading: str = Field(description="The name that it was given, or else the site's.")
+    type: str
+    note: str = Field(description="Why it is text, or what settled how it is read.")
+    hidden: bool
+    width: int = Field(description="In characters.")
+
+
+class Columns(BaseModel):
+    lists: list[str] = Field(description="Each is a table. The main one has no name.")
+    columns: list[Column]
+    views: ColumnViews
 
 
 class Difference(BaseModel):

@@ -62,6 +62,8 @@ class StoredForm:
     same_as: int | None = None
     source: Json | None = None
     source_file: str = ""
+    views: Json | None = None
+    lessons: list[Json] | None = None
 
 
 _FIELDS = tuple(field.name for field in fields(StoredForm))

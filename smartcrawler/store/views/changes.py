@@ -15,10 +15,18 @@ from smartcrawler.store.views.records import change_of, plain_fields, records_wi
 
 KINDS = ("new", "changed", "gone")
 _AT_A_LIMIT = "reached "
+_ITS_FORM = select(records.c.form_id).where(records.c.id == changes.c.record_id).scalar_subquery()
 
 
 def listed_changes(
-    snapshot: Snapshot, since: int, after: int | None, most: int, *, newest_first: bool
+    snapshot: Snapshot,
+    since: int,
+    after: int | None,
+    most: int,
+    *,
+    newest_first: bool,
+    refresh: int | None = None,
+    form_id: int | None = None,
 ) -> list[Json]:
     """Those that `number_changes` has numbered."""
     if not snapshot.crawl.round:
@@ -37,6 +45,10 @@ def listed_changes(
     )
     if after is not None:
         query = query.where(sequence < after if newest_first else sequence > after)
+    if refresh is not None:
+        query = query.where(changes.c.round == refresh)
+    if form_id is not None:
+        query = query.where(form_id == _ITS_FORM)
     rows = snapshot.connection.execute(query.limit(most)).all()
     found = records_with_ids(snapshot, [row.record_id for row in rows])
     return [
@@ -51,15 +63,25 @@ def listed_changes(
     ]
 
 
-def refresh_summary(snapshot: Snapshot, number: int) -> Json:
+def listed_refresh(snapshot: Snapshot, number: int, form_id: int | None) -> Json:
+    ours = select(forms.c.id).where(is_form_of(snapshot.crawl.id))
+    ended = select(func.max(checks.c.at)).where(
+        checks.c.round == number, checks.c.form_id.in_(ours)
+    )
+    began = snapshot.crawl.round_started_at if number == snapshot.crawl.round else None
+    at = snapshot.connection.scalar(ended) or began
+    return {"refresh": number, "at": at, **refresh_summary(snapshot, number, form_id)}
+
+
+def refresh_summary(snapshot: Snapshot, number: int, form_id: int | None = None) -> Json:
     """`doubtful` are records that it found, and that an earlier run may only have missed."""
     if not number:
         return dict.fromkeys((*KINDS, "doubtful"), 0) | {"unchecked": []}
     ours = select(forms.c.id).where(is_form_of(snapshot.crawl.id))
+    ours = ours if form_id is None else ours.where(forms.c.id == form_id)
     run = snapshot.connection.execute
-    its_form = select(records.c.form_id).where(records.c.id == changes.c.record_id)
     counted = select(changes.c.kind, func.count()).where(
-        changes.c.round == number, its_form.scalar_subquery().in_(ours)
+        changes.c.round == number, _ITS_FORM.in_(ours)
     )
     kinds = Counter({kind: count for kind, count in run(counted.group_by(changes.c.kind))})  # noqa: C416
     doubtful = select(func.sum(checks.c.doubtful)).where(
@@ -67,7 +89,9 @@ def refresh_summary(snapshot: Snapshot, number: int) -> Json:
     )
     return {kind: kinds[kind] for kind in KINDS} | {
         "doubtful": int(run(doubtful).scalar() or 0),
-        "unchecked": _unchecked(snapshot, number),
+        "unchecked": [
+            one for one in _unchecked(snapshot, number) if form_id in (None, int(one["form"], 16))
+        ],
     }
 
 

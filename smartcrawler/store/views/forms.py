@@ -35,9 +35,8 @@ def listed_forms(
     statuses: Sequence[FormStatus] = (),
 ) -> Iterator[Json]:
     """Searches on the topic come first: databases before search boxes, then the largest."""
-    wanted = (
-        column for column in forms.c if column.name not in ("panel", "harvest", "source_file")
-    )
+    bulky = ("panel", "harvest", "source_file", "lessons")
+    wanted = (column for column in forms.c if column.name not in bulky)
     query = (
         select(sites.c.name, sites.c.stop, sites.c.stop_reason, *wanted)
         .join(sites, sites.c.id == forms.c.site_id)

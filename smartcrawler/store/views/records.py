@@ -1,10 +1,9 @@
 """The records, each with its source, in constant memory."""
 
-import re
-import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
+from itertools import chain
 from typing import Any
 
 from sqlalchemy import Row, Select, select
@@ -14,10 +13,14 @@ from smartcrawler.errors import InputError
 from smartcrawler.store.schema import changes, queries, records, result_pages, sites
 from smartcrawler.store.snapshot import Snapshot
 from smartcrawler.store.views.forms import printed_id
-from smartcrawler.store.views.tables import StoredTable, iso_time, stored_tables, with_details
-
-_TERM = re.compile(r'"([^"]*)"|(\S+)')
-_ACCENTS = re.compile("[\u0300-\u036f]")
+from smartcrawler.store.views.searching import has_all, search_terms
+from smartcrawler.store.views.tables import (
+    StoredTable,
+    in_order_of,
+    iso_time,
+    shown_fields,
+    stored_tables,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,22 +33,31 @@ class Selection:
     """The start of its id, or its name."""
     since: float | None = None
     """With `changes`, those of every refresh from this time on."""
+    refresh: int | None = None
+    """And of those, only this one's."""
+    chosen: Mapping[tuple[int, str], Sequence[int]] | None = None
+    """Only these records, in this order, by their table's `key`."""
 
 
 def selected_tables(snapshot: Snapshot, selection: Selection) -> list[StoredTable]:
     search_terms(selection.search)  # to refuse a bad one, even if there is no table
     if selection.changes and not snapshot.crawl.round:
         raise InputError("this crawl has not been refreshed: run `crawl --refresh` first")
-    return stored_tables(snapshot, selection.sites, selection.form)
+    tables = stored_tables(snapshot, selection.sites, selection.form)
+    return [one for one in tables if selection.chosen is None or one.key in selection.chosen]
 
 
 def table_records(snapshot: Snapshot, table: StoredTable, selection: Selection) -> Iterator[Json]:
     """In the order that the site gave them, which follows an index, so nothing is sorted."""
     terms = search_terms(selection.search)
     query = _changed(snapshot, selection) if selection.changes else _records()
-    query = query.where(table.holds)
-    # Not closed here: a reader that stops early leaves this to run after the database closed.
-    for row in snapshot.connection.execute(query):
+    rows: Iterable[Row[*tuple[Any, ...]]]
+    if selection.chosen is None:
+        # Not closed here: a reader that stops early leaves this to run after the database closed.
+        rows = snapshot.connection.execute(query.where(table.holds))
+    else:
+        rows = chain.from_iterable(in_order_of(snapshot, query, selection.chosen[table.key]))
+    for row in rows:
         fields = _as_it_was(snapshot, row) if selection.changes else _as_it_is(row)
         if not terms or has_all(terms, fields):
             record = _described(table.form["site"], table.form_id, row, fields)
@@ -53,13 +65,14 @@ def table_records(snapshot: Snapshot, table: StoredTable, selection: Selection) 
 
 
 def _as_it_is(row: Row[*tuple[Any, ...]]) -> Fields:
-    return with_details(row.fields or {}, row.details)
+    return shown_fields(row.fields or {}, row.details, row.taught)
 
 
 def _as_it_was(snapshot: Snapshot, row: Row[*tuple[Any, ...]]) -> Fields:
     """Today's details belong only to a change of the latest refresh."""
     own = {name: new for name, _, new in row.detail_differences or ()}
-    return with_details(row.after or {}, row.details if row.round == snapshot.crawl.round else own)
+    today = (row.details, row.taught) if row.round == snapshot.crawl.round else (own, None)
+    return shown_fields(row.after or {}, *today)
 
 
 def change_of(row: Row[*tuple[Any, ...]]) -> Json:
@@ -85,10 +98,8 @@ def _plain(values: list[str]) -> str | list[str] | None:
     return values if values[1:] else next(iter(values), None)
 
 
-def records_with_ids(
-    snapshot: Snapshot, ids: Sequence[int], terms: list[str] | None = None
-) -> dict[int, Json]:
-    """Those that have all the terms, gone or not, each with its archived page."""
+def records_with_ids(snapshot: Snapshot, ids: Sequence[int]) -> dict[int, Json]:
+    """Gone or not, each with its archived page."""
     query = (
         _records(gone_too=True)
         .add_columns(sites.c.name, records.c.form_id, records.c.page_id)
@@ -97,10 +108,8 @@ def records_with_ids(
     )
     found = {}
     for row in snapshot.connection.execute(query.order_by(None)):
-        fields = _as_it_is(row)
-        if not terms or has_all(terms, fields):
-            described = _described(row.name, row.form_id, row, fields)
-            found[row.id] = described | {"page": printed_id(row.page_id)}
+        described = _described(row.name, row.form_id, row, _as_it_is(row))
+        found[row.id] = described | {"page": printed_id(row.page_id)}
     return found
 
 
@@ -108,7 +117,7 @@ def _records(*, gone_too: bool = False) -> Select[*tuple[Any, ...]]:
     own = ("id", "fields", "details", "link", "files", "wrapper_version", "list_name", "first_seen")
     query = (
         select(*(records.c[name] for name in own), result_pages.c.url, result_pages.c.fetched_at)
-        .add_columns(queries.c["values"].label("query"))
+        .add_columns(records.c.taught, queries.c["values"].label("query"))
         .select_from(records)
         .outerjoin(result_pages, result_pages.c.id == records.c.page_id)
         .outerjoin(queries, queries.c.id == result_pages.c.query_id)
@@ -124,6 +133,7 @@ def _changed(snapshot: Snapshot, selection: Selection) -> Select[*tuple[Any, ...
         .add_columns(changes)
         .join(changes, changes.c.record_id == records.c.id)
         .where(is_latest if selection.since is None else changes.c.at >= selection.since)
+        .where(*[changes.c.round == selection.refresh] * (selection.refresh is not None))
         .order_by(None)
         .order_by(changes.c.round, records.c.position)
     )
@@ -149,26 +159,6 @@ def _described(site: str, form_id: int, row: Row[*tuple[Any, ...]], fields: Fiel
 def plain_fields(fields: Fields) -> dict[str, str | list[str]]:
     """A single value stands alone, and a field with no value is left out."""
     return {name: values if values[1:] else values[0] for name, values in fields.items() if values}
-
-
-def search_terms(search: str | None) -> list[str]:
-    if search is None:
-        return []
-    found = (" ".join((phrase or word).split()) for phrase, word in _TERM.findall(_folded(search)))
-    if terms := list(filter(None, found)):
-        return terms
-    raise InputError("search: give at least one word")
-
-
-def has_all(terms: list[str], fields: Fields) -> bool:
-    text = _folded("\n".join(value for values in fields.values() for value in values))
-    return all(term in text for term in terms)
-
-
-def _folded(text: str) -> str:
-    if text.isascii():
-        return text.lower()
-    return _ACCENTS.sub("", unicodedata.normalize("NFKD", text.casefold()))
 
 
 def since_time(typed: date | str | None) -> float | None:

@@ -1,0 +1,1 @@
+"""Searching, filtering and sorting the tables, through an index that the daemon keeps."""
