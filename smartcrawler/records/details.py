@@ -5,6 +5,8 @@ from difflib import SequenceMatcher
 
 from smartcrawler.domain import Fields
 from smartcrawler.page.document import Document
+from smartcrawler.records.teaching.joining import visible
+from smartcrawler.records.teaching.lessons import Layout, Lesson, taught_fields
 from smartcrawler_extractors import ExtractionError, Tape, Wrapper, discover_details
 
 _ALIKE_NAMES = 0.6
@@ -21,19 +23,22 @@ def detail_wrapper(pages: Sequence[tuple[Document, Fields]]) -> Wrapper | None:
     except ExtractionError:
         return None
     pairs = [
-        (_joined(wrapper.extract(tape, page.url)), listed)
+        (_joined(wrapper.extract(tape, page.url)), visible(listed))
         for tape, (page, listed) in zip(tapes, pages, strict=True)
     ]
     return wrapper.renamed(_repeated_columns(pairs, wrapper.fields))
 
 
-def detail_fields(wrapper: Wrapper, page: Document, listed: Fields) -> Fields:
+def detail_fields(
+    wrapper: Wrapper | None, page: Document, listed: Fields, lessons: Sequence[Lesson] = ()
+) -> Fields:
     """A table on the page, such as a licence's history, gives a value for each of its rows."""
-    fields = _joined(wrapper.extract(page.html, page.url))
+    tape = Tape(page.html)
+    fields = _joined(wrapper.extract(tape, page.url)) if wrapper else {}
     others = [values for name, values in fields.items() if name != "title"]
     if fields.get("title") in (*listed.values(), *others):
         del fields["title"]
-    return fields
+    return fields | taught_fields(lessons, Layout.OWN_PAGE, tape, page.url, [listed])[0]
 
 
 def _joined(rows: list[Fields]) -> Fields:

@@ -4,7 +4,6 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from smartcrawler.records.archived_pages import ArchivedPages
-from smartcrawler.records.export_files import read_export
 from smartcrawler.records.history.carrying import carry_over
 from smartcrawler.records.ledger import Keyed, Ledger
 from smartcrawler.records.single_hits import OWN_PAGE
@@ -44,7 +43,7 @@ async def reread(
     outcome, new = Rereading(), {}
     if ledger:
         read = await storage.compute(lambda: _read(pages, archive, wrappers))
-        ledger.twins = _twins(ledger, read, action)
+        ledger.twins = _twins(Twins(ledger.key, action, wrappers.shared_names), read)
         keyed = await storage.compute(lambda: [ledger.identify(rows) for rows in read])
         unknown = {row.id for rows in keyed for row in rows} - old.keys()
         ledger.known = await storage.records_by_id(list(unknown))  # other forms' records
@@ -70,17 +69,16 @@ def _read(pages: list[StoredPage], archive: ArchivedPages, wrappers: Wrappers) -
     read: list[Rows] = []
     for page in pages:
         if page.kind == PageKind.EXPORT:
-            rows = read_export(archive.response(page), read[-1].main)
+            rows = wrappers.read_exported(archive.response(page), read[-1].main)
             read.append(Rows(rows, version=read[-1].version))
         else:
             read.append(wrappers.read(archive.read(page)))
     return read
 
 
-def _twins(ledger: Ledger, read: list[Rows], action: str) -> Twins | None:
+def _twins(twins: Twins, read: list[Rows]) -> Twins | None:
     if not any(rows and rows.version == OWN_PAGE for rows in read):
         return None
-    twins = Twins(ledger.key, action)
     for rows in read:
         twins.note_columns(rows.main if rows.version != OWN_PAGE else ())
     return twins

@@ -25,8 +25,9 @@ from smartcrawler.records.page import Page
 from smartcrawler.records.rereading import Recount, reread
 from smartcrawler.records.single_hits import OWN_PAGE
 from smartcrawler.records.stored import PageKind, Storage, StoredPage, Writes
+from smartcrawler.records.teaching.joining import MARK
 from smartcrawler.records.twins import ADDRESS, Twins
-from smartcrawler.records.wrappers import Origin, Rows, Wrappers
+from smartcrawler.records.wrappers import Origin, Rows, Versioned, Wrappers
 from smartcrawler_extractors import Wrapper
 
 CHECKPOINTS = (1, 3, 9, 29, 99)
@@ -51,6 +52,8 @@ class Learnt:
     counts_equal_rows: bool = False
     variation: Variation = field(default_factory=Variation)
     description: Description = field(default_factory=Description)
+    shared_names: dict[str, str] | None = None
+    """As `Wrappers` has them."""
 
 
 _LEARNT = TypeAdapter(Learnt)
@@ -75,6 +78,7 @@ class Table:
         self.recount: Recount | None = None
         """Set when the archive was read anew. Whoever takes note of it clears it."""
         self.wrappers = Wrappers([])
+        self.wrappers.shared_names = self.learnt.shared_names
         self.archive = ArchivedPages(storage)
         self._position = 0
         self._misfits = 0
@@ -97,6 +101,10 @@ class Table:
     def key(self) -> RecordKey | None:
         return self.learnt.key
 
+    @property
+    def _joined(self) -> list[Versioned]:
+        return self.wrappers.versions if self.learnt.shared_names else []
+
     def incidental(self, rows: Iterable[Fields] = ()) -> set[str]:
         """The fields that differ without any change in the record."""
         evidence, links = self.learnt.evidence, addresses(self.key, rows) if self.key else ()
@@ -105,6 +113,7 @@ class Table:
             *(evidence.absent or ()),
             *self.learnt.variation.varying,
             *links,
+            *(MARK + name for known in self._joined for name in known.wrapper.fields),
         }
 
     def _recall_pages(self) -> None:
@@ -116,7 +125,7 @@ class Table:
             wrappers.note_filler(archive.read(page), self.learnt.filler_lines)
 
     async def _look_for_twins(self, key: RecordKey) -> None:
-        self._twins = Twins(key, self.owner.action)
+        self._twins = Twins(key, self.owner.action, self.learnt.shared_names)
         for record in await self._storage.records():
             self._twins.add(record.id, record.fields, is_single=record.wrapper_version == OWN_PAGE)
 
@@ -133,7 +142,8 @@ class Table:
         is_in_use = wrappers.is_taught and current is not None and current.wrapper == taught
         if taught and not is_in_use and (not self.count or await self.is_read_by(taught)):
             wrappers.add(taught, Origin.TAUGHT, time.time())
-        elif anew:
+            wrappers.shared_names = self.learnt.shared_names = None
+        if len(wrappers.versions) > before or anew:
             await self._storage.compute(lambda: self._learn_wrapper(sample(any_page=True)))
         is_rekeyed = bool(key) and list(key) != evidence.given
         if len(wrappers.versions) > before or is_rekeyed or anew:
@@ -191,11 +201,26 @@ class Table:
         )
 
     def _learn_wrapper(self, sample: Sequence[Sampled]) -> bool:
-        better = None if self.wrappers.is_taught else self.wrappers.better([p for _, p in sample])
+        if self.wrappers.is_taught:
+            return self._join([page for _, page in sample])
+        better = self.wrappers.better([page for _, page in sample])
         if better:
             self.wrappers.add(better, Origin.LEARNT, time.time())
         self._studied = max(self._studied, sum(len(self.wrappers.read(page)) for _, page in sample))
         return better is not None
+
+    def _join(self, pages: Sequence[Page]) -> bool:
+        """A taught wrapper may have too few fields to tell records apart, or miss some rows."""
+        self._studied = max(self._studied, sum(len(self.wrappers.read(page)) for page in pages))
+        if self.wrappers.shared_names is not None or not self.wrappers.join(pages):
+            return False
+        names = self.learnt.shared_names = dict(self.wrappers.shared_names or {})
+        evidence = self.learnt.evidence
+        evidence.changing += [MARK + name for name in evidence.changing]
+        if absent := evidence.absent:
+            absent += [MARK + name for name in absent]
+            absent += [name for name, other in names.items() if not other or other in absent]
+        return True
 
     def _learn_key(self, sample: Sequence[Sampled]) -> RecordKey | None:
         read = self.wrappers.read_list if self.wrappers.versions else self.wrappers.read
@@ -207,6 +232,7 @@ class Table:
         if not samples:
             return None
         links = {name for known in self.wrappers.versions for name in known.wrapper.link_fields}
+        links |= {MARK + name for known in self._joined for name in known.wrapper.link_fields}
         # A sample of later pages may not show again what the queries have shown to vary.
         varying = self.learnt.variation.varying - links
         try:

@@ -10,6 +10,7 @@ from smartcrawler.domain import Fields
 from smartcrawler.learn.words import squashed
 from smartcrawler.records.columns import ValueSets, completed
 from smartcrawler.records.key import RecordKey
+from smartcrawler.records.teaching.joining import MARK, Names, as_taught
 
 ADDRESS = ""
 """The field in which a single hit carries the address that its query led to."""
@@ -18,9 +19,10 @@ _DATE = re.compile(r"\d+[-./]\d+[-./]\d+|\b\d\d?\b.*\b\d{4}\b")
 
 
 class Twins:
-    def __init__(self, key: RecordKey, action: str) -> None:
+    def __init__(self, key: RecordKey, action: str, shared_names: Names | None = None) -> None:
         """`action` is where the form sends its queries."""
         self._key = key
+        self._shared_names = shared_names
         self._action = urlsplit(action).path
         self._columns: ValueSets = {}
         self._shapes: ValueSets = {}
@@ -94,12 +96,15 @@ class Twins:
         fields = {names[label]: values for label, values in fields.items()}
         if any(map(self._is_own_address, single.get(ADDRESS, ()))):
             fields[self._key.link_field] = single[ADDRESS]
+        if shared := self._shared_names:
+            learnt = {shared.get(name) or name.lstrip(MARK): held for name, held in fields.items()}
+            return as_taught(learnt, shared)
         return {name: fields[name] for name in self._columns if name in fields} | fields
 
     def _likeness(self, label: str, value: str, name: str) -> float:
         """Dates and small numbers are alike by chance, so they need a word in common as well."""
-        if label == name or self._names.get(label) == name:
-            return 3 + (label != name)
+        if label == name.lstrip(MARK) or self._names.get(label) == name:
+            return 3 + (label != name.lstrip(MARK))
         is_shaped = _shape(value) in self._shapes[name]
         is_known = value in self._columns[name] and not re.fullmatch(r"[\W\d]*", value)
         shares_word = bool(set(label.split("_")) & set(name.split("_")))

@@ -1,13 +1,15 @@
 """A form's wrappers: which one reads a page, and when a better one can be learnt."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
-from smartcrawler.domain import Fields
+from smartcrawler.domain import Fields, Response
 from smartcrawler.records.columns import ValueSets, agreement, completed, match_columns, value_sets
+from smartcrawler.records.export_files import read_export
 from smartcrawler.records.page import Page
 from smartcrawler.records.single_hits import OWN_PAGE, read_single_hit
+from smartcrawler.records.teaching.joining import Names, as_learnt, as_taught, joined, shared_names
 from smartcrawler.records.twins import ADDRESS
 from smartcrawler_extractors import OTHER_TEXT, ExtractionError, Reading, Wrapper, discover
 from smartcrawler_extractors.discovery.json_lists import rule_of_rows
@@ -57,12 +59,17 @@ class Wrappers:
         self.form_page: Page | None = None
         self.list_html = ""
         """The first page on which a wrapper found several rows."""
+        self.shared_names: Names | None = None
+        """Set while a taught wrapper's rows are joined with the learnt ones."""
         self._filler: Page | None = None
         self._filler_lines: frozenset[str] = frozenset()
 
     @property
     def current(self) -> Versioned | None:
-        return self.versions[-1] if self.versions else None
+        usable = (
+            v for v in self.versions if self.shared_names is None or v.origin is Origin.TAUGHT
+        )
+        return max(usable, key=lambda known: known.version, default=None)
 
     @property
     def is_taught(self) -> bool:
@@ -93,14 +100,52 @@ class Wrappers:
     def read(self, page: Page) -> Rows:
         """A list's rows, or else a single hit with the version `OWN_PAGE`."""
         rows = self.read_list(page)
-        if rows or self.is_taught or not page.may_be_single or self.form_page is None:
+        is_alone = self.is_taught and self.shared_names is None
+        if rows or is_alone or not page.may_be_single or self.form_page is None:
             return rows
         hit = {} if self.is_filler(page) else read_single_hit(page, self.form_page, self.list_html)
         return Rows([hit | {ADDRESS: [page.url]}], version=OWN_PAGE) if hit else rows
 
     def read_list(self, page: Page) -> Rows:
+        if self.shared_names is None or self.current is None:
+            return self._by_newest(self.versions, page)
+        taught, learnt = self._by_newest([self.current], page), self._learnt_rows(page)
+        main = joined(taught.main, learnt.main, self.shared_names)
+        fuller = learnt if len(main) > len(taught.main) else taught
+        return replace(
+            fuller,
+            main=main,
+            others=learnt.others,
+            version=taught.version if taught else learnt.version,
+        )
+
+    def _learnt_rows(self, page: Page) -> Rows:
+        return self._by_newest([v for v in self.versions if v.origin is not Origin.TAUGHT], page)
+
+    def join(self, pages: Sequence[Page]) -> bool:
+        """Whether a learnt wrapper sees the taught one's list. If need be, one is learnt now."""
+        assert self.current is not None
+        taught = [self._by_newest([self.current], page).main for page in pages]
+        learnt = [self._learnt_rows(page).main for page in pages]
+        names = shared_names(list(zip(taught, learnt, strict=True)))
+        if names is None and any(taught) and (wrapper := self._discover(pages)):
+            learnt = [self._rows(wrapper, _ON_TRIAL, page).main for page in pages]
+            if names := shared_names(list(zip(taught, learnt, strict=True))):
+                self.add(wrapper, Origin.LEARNT, pages[-1].fetched_at)
+        self.shared_names = names
+        return names is not None
+
+    def read_exported(self, file: Response, shown: list[Fields]) -> list[Fields]:
+        if self.shared_names is None:
+            return read_export(file, shown)
+        return [
+            as_taught(row, self.shared_names)
+            for row in read_export(file, list(map(as_learnt, shown)))
+        ]
+
+    def _by_newest(self, versions: Sequence[Versioned], page: Page) -> Rows:
         """By the newest wrapper that finds any."""
-        for known in () if page.said.says_empty else reversed(self.versions):
+        for known in () if page.said.says_empty else reversed(versions):
             if known.origin is Origin.REPAIRED and page.fetched_at < known.created_at:
                 continue
             rows = self._rows(known.wrapper, known.version, page)
@@ -148,7 +193,10 @@ class Wrappers:
 
     def repaired(self, page: Page, known: ValueSets) -> Wrapper | None:
         """A wrapper for a changed template, whose fields keep the names that their values had."""
-        before = agreement(self.read(page).main, known)
+        if self.shared_names is None:
+            before = agreement(self.read(page).main, known)
+        else:
+            before = agreement(self._learnt_rows(page).main, known := as_learnt(known))
         wrapper = self._discover([page]) if before < 0.8 else None
         if wrapper is None:
             return None

@@ -13,10 +13,10 @@ from dataclasses import dataclass, replace
 from typing import Protocol
 
 from smartcrawler.crawl.context import Context
-from smartcrawler.crawl.harvest.reextracting import reextract_site
 from smartcrawler.crawl.kept_settings import RunSettings
 from smartcrawler.crawl.locate.locator import Locator
 from smartcrawler.crawl.progress import Progress, log
+from smartcrawler.crawl.teaching.applying import Trial
 from smartcrawler.crawl.worker import Worker
 from smartcrawler.errors import InputError, SmartCrawlerError
 from smartcrawler.fetch.fetcher import Fetcher
@@ -32,10 +32,10 @@ from smartcrawler.store.database import Database
 from smartcrawler.store.last_run import write_last_run
 from smartcrawler.store.reader import NotFoundError
 from smartcrawler.store.tables.crawls import DEFAULT_NAME, CrawlRow, find_crawl
+from smartcrawler.store.tables.forms import form_with_prefix
 from smartcrawler.store.tables.jobs import Job, State, put_job, totals_of
 from smartcrawler.store.tables.sites import next_ready_at
 from smartcrawler.urls import NarrowedScope
-from smartcrawler_extractors import Wrapper
 
 QUEUED = "queued"
 SAMPLE_EVERY = 0.5
@@ -145,9 +145,9 @@ class Runner:
         if not seconds:
             self.edition += 1
 
-    async def apply(self, site_id: int, wrapper: Wrapper) -> int:
-        """Read a site's archive with a taught wrapper, which its forms then keep."""
-        return await reextract_site(await self._context(), site_id, wrapper)
+    async def trial(self, form_id: str) -> Trial:
+        form = await form_with_prefix(self._shared.database, self.crawl.id, form_id)
+        return Trial(await self._context(), form)
 
     async def plan_refresh(self) -> None:
         self.job.round = (await self._stored()).round + 1

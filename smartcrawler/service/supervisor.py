@@ -9,8 +9,10 @@ from smartcrawler.crawl.holds import reopen_for
 from smartcrawler.crawl.instructions import Instructions
 from smartcrawler.crawl.kept_settings import RunSettings
 from smartcrawler.crawl.progress import log
+from smartcrawler.crawl.teaching.effect import Effect
 from smartcrawler.errors import InputError
 from smartcrawler.inputs.values import Given, ValueCheck, split_key
+from smartcrawler.records.teaching.lessons import Lesson
 from smartcrawler.service.default_crawl import options_from
 from smartcrawler.service.options import Options
 from smartcrawler.service.runner import ConflictError, Runner, Shared
@@ -34,7 +36,7 @@ from smartcrawler.store.tables.forms import form_with_prefix, search_forms, upda
 from smartcrawler.store.tables.home_pages import correct_site
 from smartcrawler.store.tables.jobs import Job, State, find_job, put_job
 from smartcrawler.store.tables.seeds import add_seeds
-from smartcrawler.store.tables.sites import next_ready_at, site_id
+from smartcrawler.store.tables.sites import next_ready_at
 from smartcrawler.store.tables.terms import accept_terms_by_id
 from smartcrawler.urls import NarrowedScope, site_of
 from smartcrawler_extractors import Wrapper
@@ -199,11 +201,32 @@ class Supervisor:
         await database.commit(batch)
         runner.edition += 1
 
-    async def teach(self, runner: Runner, site: str, wrapper: Wrapper) -> int:
-        async with runner.held():
-            records = await runner.apply(site_id(runner.crawl.id, site), wrapper)
-            runner.kept = runner.kept.without_entries("wrappers", [site])
-            return records
+    async def try_lesson(
+        self, runner: Runner, form_id: str, lesson: Lesson, wrapper: Wrapper | None
+    ) -> Effect:
+        return await (await runner.trial(form_id)).learn(lesson, wrapper)
+
+    async def teach(
+        self, runner: Runner, form_id: str, lesson: Lesson, wrapper: Wrapper | None
+    ) -> Effect:
+        async with runner.held() as batch:
+            trial = await runner.trial(form_id)
+            effect = await trial.learn(lesson, wrapper)
+            await trial.add_to(batch)
+            if wrapper:  # or the next run would put the command line's back
+                runner.kept = runner.kept.without_entries("wrappers", [await trial.site()])
+        return effect
+
+    async def undo_lesson(self, runner: Runner, form_id: str, number: int) -> Effect:
+        async with runner.held() as batch:
+            trial = await runner.trial(form_id)
+            if number > (latest := len(trial.form.lessons or ())):
+                raise NotFoundError(f"this table has no lesson {number}")
+            if number < latest:
+                raise ConflictError(f"a later lesson rests on this one: undo number {latest} first")
+            effect = await trial.undo()
+            await trial.add_to(batch)
+        return effect
 
     async def delete(self, runner: Runner) -> None:
         async with runner.held():

@@ -27,7 +27,7 @@ def test_a_crawl_gives_its_sites_forms_queries_and_records(daemon, harvested):
     records = daemon.all(f"{harvested}/records", limit=7)
     assert [r["fields"]["permit_no"] for r in records] == [p["number"] for p in permits(45)]
     page = daemon.get(f"{harvested}/pages/{records[-1]['page']}")
-    assert records[-1] in page["records"]
+    assert records[-1].items() <= page["records"][-1].items()
 
 
 def test_pause_stops_requests_and_resume_finishes(daemon, new_site):
@@ -146,7 +146,8 @@ def test_a_taught_wrapper_reads_the_archive_offline_and_outlasts_a_refresh(daemo
     absent = {"examples": [{"id": "nowhere on the page"}]}
     assert "not on the page" in daemon.send("POST", f"{page}/teach", absent).error[1]
     lesson = {"examples": [{"id": truth[1]["number"], "who": truth[1]["holder"]}]}
-    wanted = [{"id": permit["number"], "who": permit["holder"]} for permit in truth]
+    before = [record["fields"] for record in daemon.all(f"{name}/records")]
+    wanted = [one | {"id": one["permit_no"], "who": one["holder"]} for one in before]
     assert daemon.send("POST", f"{page}/preview", lesson).json["records"] == wanted[:20]
     assert daemon.send("POST", f"{page}/teach", lesson).json["records"] == 45
     assert [record["fields"] for record in daemon.all(f"{name}/records")] == wanted

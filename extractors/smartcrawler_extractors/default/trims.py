@@ -66,6 +66,7 @@ class Trimmer:
         self._lines_above = sum(not page.is_blank(*line) for line in edges)
         self._lead = page.tape.text(Span(start, span.start))
         self._trail = page.tape.text(Span(span.end, end))
+        self._words = set(_TOKEN.findall(page.tape.text(span)))
         self._shape = _shape(page.tape.text(span))
 
     def inside_host(self) -> Iterator[Rule]:
@@ -156,6 +157,9 @@ class Trimmer:
             spaced = self._page.tape.data.startswith(b" ", self._place.span.end)
             pattern = (f" {GAP}" if spaced else "") + _context(context)
             data = any(word in self._known or word[0].isdigit() for word in context)
+            # In "Ann of Kent", "of" ends the value. What follows it may be this record's alone.
+            is_needless = count > 1 and not all(word in self._words for word in context[:-1])
+            data |= is_needless and context[-1] not in ":："
             yield _Edge(0.35 + 0.1 * count + data, f"{pattern}|{line_end}", ANY_TEXT)
         if self._shape:
             yield _Edge(0.4 if self._shape.count(_NUMBER) > 1 else 0.6, "", self._shape)

@@ -21,6 +21,7 @@ from smartcrawler.records.attachments import document_links, file_name, is_docum
 from smartcrawler.records.details import detail_fields, detail_wrapper
 from smartcrawler.records.history.variation import differences
 from smartcrawler.records.stored import PageKind, StoredPage, StoredRecord
+from smartcrawler.records.teaching.lessons import LESSONS, Layout, Lesson, taught_names
 from smartcrawler.records.wrappers import Origin, Versioned
 from smartcrawler.store.batch import Batch
 from smartcrawler.store.tables.changes import note_change_of_details
@@ -128,30 +129,36 @@ class Follower:
                     pages[record.id] = (response, page)
         sample = [(pages[record.id][1], record.fields) for record in some if record.id in pages]
         wrapper = await self._wrapper(form, sample, batch)
+        lessons = LESSONS.validate_python(form.lessons or [])
         for record in some:
-            if wrapper and record.id in pages:
-                await self._take(record, wrapper, *pages[record.id], batch)
+            if record.id in pages:
+                await self._take(record, wrapper, lessons, *pages[record.id], batch)
             record.details, record.visit_round = record.details or {}, round_
-        await self._keep(form, [response for response, _ in pages.values()], batch)
+        await self._keep(form, [(r.link, pages[r.id][0]) for r in some if r.id in pages], batch)
         return True
 
     async def _take(
         self,
         record: StoredRecord,
-        wrapper: Wrapper,
+        wrapper: Wrapper | None,
+        lessons: list[Lesson],
         response: Response,
         page: Document,
         batch: Batch,
     ) -> None:
         """A difference is a change only if a second view of the page agrees with the first."""
         round_, old = self._turn.context.crawl.round, record.details
-        read = partial(detail_fields, wrapper, listed=record.fields)
+        read = partial(detail_fields, wrapper, listed=record.fields, lessons=lessons)
         found = await asyncio.to_thread(read, page)
         if not found:
             return
         ignored = {name for form_id, name in self._changing if form_id == record.form_id}
         # A title is left out where it repeats the list, so it comes and goes with the list.
-        ignored |= {*wrapper.link_fields} | ({"title"} & (found.keys() ^ (old or {}).keys()))
+        ignored |= {"title"} & (found.keys() ^ (old or {}).keys())
+        ignored |= {*(wrapper.link_fields if wrapper else ())}
+        for name in taught_names(lessons, Layout.OWN_PAGE):  # it may be a link, or only now read
+            if name not in (old or {}) or "".join(found.get(name, ())).startswith("http"):
+                ignored.add(name)
         if old and differences(old, found, ignored):
             again = await self._fetch(record.link, as_page=True)
             other = again and _decoded(again)
@@ -171,12 +178,15 @@ class Follower:
         record.details, record.details_round = found, round_
         record.visit = {name: text for name, text in asked.items() if text.isprintable()} or None
 
-    async def _keep(self, form: StoredForm, responses: list[Response], batch: Batch) -> None:
+    async def _keep(
+        self, form: StoredForm, answers: list[tuple[str, Response]], batch: Batch
+    ) -> None:
+        """Each is listed under its record's link, wherever that has led."""
         context = self._turn.context
         first = await next_sequence(context.database, form.id)
-        for sequence, response in enumerate(responses, first):
+        for sequence, (link, response) in enumerate(answers, first):
             location = await context.archive.add(Request(response.url), response)
-            place = (sequence, 1, response.url, response.fetched_at, location)
+            place = (sequence, 1, link, response.fetched_at, location)
             put_pages(batch, [StoredPage(form.id, 0, PageKind.DETAILS, *place)])
 
     async def _wrapper(

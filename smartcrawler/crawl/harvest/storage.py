@@ -7,9 +7,11 @@ from typing import TypeVar
 from smartcrawler.crawl.context import Context
 from smartcrawler.crawl.harvest.wishes import file_of
 from smartcrawler.crawl.progress import log
-from smartcrawler.domain import Location, Request, Response
+from smartcrawler.crawl.teaching.result_pages import taught_on_pages
+from smartcrawler.domain import Fields, Location, Request, Response
 from smartcrawler.records.stored import StoredPage, StoredRecord, Writes
 from smartcrawler.records.table import Owner, Table
+from smartcrawler.records.teaching.lessons import LESSONS
 from smartcrawler.records.wrappers import Versioned
 from smartcrawler.sources.json_api.answers import rows_alone
 from smartcrawler.store.batch import Batch
@@ -73,7 +75,28 @@ class FormStorage:
         return any(c.round == round_ for c in await changes.checks_of(self._database, self.form.id))
 
     async def write(self, writes: Writes) -> None:
-        await self._database.commit(self.batch_of(writes))
+        batch = self.batch_of(writes)
+        await self.add_taught(batch, writes)
+        await self._database.commit(batch)
+
+    async def add_taught(self, batch: Batch, writes: Writes) -> None:
+        if not (self.form.lessons and writes.records):
+            return
+        lessons, known = (
+            LESSONS.validate_python(self.form.lessons),
+            {r.id: r for r in writes.records},
+        )
+        known |= await self.records_by_id(
+            list({s.record_id for s in writes.sightings} - known.keys())
+        )
+        pages = (writes.pages, writes.sightings)
+        taught = await self.compute(
+            lambda: taught_on_pages(lessons, self.read_archived, *pages, known)
+        )
+        # What was taught of an earlier page must not outlast that page's other values.
+        read_now = {page.id for page in writes.pages}
+        blank: dict[int, Fields] = {r.id: {} for r in writes.records if r.page_id in read_now}
+        records.put_taught(batch, blank | taught)
 
     def batch_of(self, writes: Writes) -> Batch:
         batch, form = Batch(), self.form

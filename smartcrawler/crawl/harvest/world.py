@@ -105,6 +105,7 @@ class TurnWorld(FormStorage):
         self, writes: Writes, runs: Sequence[Run], state: State, said: Verdict
     ) -> None:
         batch = self.batch_of(writes)
+        await self.add_taught(batch, writes)
         for answer in (run.answer for run in runs if run.answer.ending):
             self.was_cut_short |= answer.ending is Ending.CUT_SHORT
             self.failure = answer.message if answer.ending in UNANSWERED else ""

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from hashlib import blake2b
-from itertools import count
+from itertools import accumulate, count
 from typing import NamedTuple
 
 from smartcrawler.domain import Fields
@@ -27,6 +27,7 @@ MOST_COLUMNS = 1900
 """SQLite's limit is 2,000. Later ones are searched, but not sorted or filtered."""
 _SHARE_THAT_MAY_RETYPE = 0.1
 _MOST_TRIGRAMS = 12
+_SPACING = 1024
 _CACHE_KIB = 32_000
 
 
@@ -126,14 +127,21 @@ class TableIndex:
         return True
 
     def _replace(self, start: int, rows: list[tuple[int, int, Fields]]) -> None:
-        positions, ids, records = zip(*rows, strict=True) if rows else ((), (), ())
+        rows.sort(key=lambda row: row[:2])
+        ids, records = [key for _, key, _ in rows], [fields for _, _, fields in rows]
+        # Nothing in the crawl's database keeps two records from having one position.
+        spaced = (position * _SPACING for position, _, _ in rows)
+        positions = list(accumulate(spaced, lambda last, own: max(last + 1, own)))
         keys: list[Sequence[object]] = [positions, ids]
         texts: list[Sequence[object]] = [positions, list(map(text_of, records))]
         for name in self._places:
             cells = ["; ".join(fields.get(name, ())) for fields in records]
             keys.append(sort_keys(self.view.types.get(name, ColumnType()), cells))
             texts.append(list(map({cell: searchable(cell) for cell in set(cells)}.get, cells)))
-        within, words = f"WHERE n >= {start} AND n < {start + RANGE}", self._words
+        within, words = (
+            f"WHERE n >= {start * _SPACING} AND n < {(start + RANGE) * _SPACING}",
+            self._words,
+        )
         with self._scratch.transaction() as database:
             database.execute(
                 f"INSERT INTO {words} ({words}, rowid, text)"

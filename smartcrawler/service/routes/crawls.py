@@ -155,6 +155,7 @@ async def change_options(work: Work, crawl: Named, changes: Options) -> Json:
 async def delete_crawl(work: Work, crawl: Named) -> None:
     """With its sites, forms, records and archived pages."""
     await work.engine.call(work.supervisor.delete(crawl))
+    await run_in_threadpool(work.indexes.forget, crawl.crawl.id)
 
 
 async def _seeds(lines: list[str]) -> Seeds:

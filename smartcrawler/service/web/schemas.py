@@ -268,21 +268,6 @@ class Page(BaseModel):
     fetched_at: float
 
 
-class PageWithRecords(Page):
-    records: list[Record]
-
-
-class Extraction(BaseModel):
-    fields: list[str]
-    records: list[Values] = Field(description="What the wrapper finds on this page.")
-    warnings: list[str]
-
-
-class Applied(BaseModel):
-    site: str
-    records: int
-
-
 class ReadyTopic(BaseModel):
     name: str
     keywords: list[str]

@@ -1,11 +1,12 @@
 """Records and their sightings."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import fields
 from operator import attrgetter
 
 from sqlalchemy import and_, delete, func, or_, select
 
+from smartcrawler.domain import Fields
 from smartcrawler.records.single_hits import OWN_PAGE
 from smartcrawler.records.stored import Sighting, StoredRecord
 from smartcrawler.store.among import Among
@@ -59,6 +60,25 @@ async def last_position(database: Database, form_id: int) -> int:
 
 def put_records(batch: Batch, changed: Iterable[StoredRecord]) -> None:
     batch.put(records, [dict(zip(_NAMES, _VALUES(r), strict=False)) for r in changed])
+
+
+def put_taught(batch: Batch, taught: Mapping[int, Fields]) -> None:
+    batch.update(records, [{"id": key, "taught": fields or None} for key, fields in taught.items()])
+
+
+def put_details(batch: Batch, details: Mapping[int, Fields]) -> None:
+    batch.update(records, [{"id": key, "details": fields} for key, fields in details.items()])
+
+
+async def taught_of(database: Database, form_id: int) -> dict[int, Fields]:
+    query = select(records.c.id, records.c.taught).where(records.c.form_id == form_id)
+    return {row.id: row.taught for row in await database.rows(query) if row.taught}
+
+
+async def sightings_of(database: Database, form_id: int) -> list[Sighting]:
+    pages = select(result_pages.c.id).where(result_pages.c.form_id == form_id)
+    query = select(*(sightings.c[name] for name in Sighting._fields))
+    return [Sighting(*r) for r in await database.rows(query.where(sightings.c.page_id.in_(pages)))]
 
 
 def add_sightings(batch: Batch, seen: Iterable[Sighting]) -> None:

@@ -1,6 +1,6 @@
 """Every wrapper that a form's pages have been read with."""
 
-from sqlalchemy import select
+from sqlalchemy import delete, select
 
 from smartcrawler.records.stored import PageKind
 from smartcrawler.records.wrappers import Origin, Versioned
@@ -30,6 +30,10 @@ def put_wrapper(batch: Batch, form_id: int, known: Versioned) -> None:
         "created_at": known.created_at,
     }
     batch.put(wrappers, [row])
+
+
+def drop_wrappers_after(batch: Batch, form_id: int, version: int) -> None:
+    batch.run(delete(wrappers).where(wrappers.c.form_id == form_id, wrappers.c.version > version))
 
 
 def details_of(form_id: int) -> int:

@@ -48,7 +48,7 @@ def listed_changes(
     if refresh is not None:
         query = query.where(changes.c.round == refresh)
     if form_id is not None:
-        query = query.where(form_id == _ITS_FORM)
+        query = query.where(_ITS_FORM.in_([form_id]))
     rows = snapshot.connection.execute(query.limit(most)).all()
     found = records_with_ids(snapshot, [row.record_id for row in rows])
     return [

@@ -11,15 +11,11 @@ from smartcrawler.store.schema import (
     queries,
     records,
     result_pages,
-    sightings,
     sites,
 )
 from smartcrawler.store.snapshot import Snapshot
 from smartcrawler.store.tables.forms import is_form_of
 from smartcrawler.store.views.forms import listed_forms, printed_id
-from smartcrawler.store.views.records import records_with_ids
-
-_MOST_RECORDS_OF_A_PAGE = 500
 
 
 def form_with_id(snapshot: Snapshot, form_id: int) -> Json:
@@ -79,18 +75,6 @@ def _described(page: Json) -> Json:
         "query": page["query"] or {},
         **{name: page[name] for name in ("site", "url", "number", "fetched_at")},
     }
-
-
-def records_on_page(snapshot: Snapshot, page_id: int) -> list[Json]:
-    ids = snapshot.connection.scalars(
-        select(records.c.id)
-        .join(sightings, sightings.c.record_id == records.c.id)
-        .where(sightings.c.page_id == page_id)
-        .order_by(sightings.c.place)
-        .limit(_MOST_RECORDS_OF_A_PAGE)
-    ).all()
-    found = records_with_ids(snapshot, ids)
-    return [found[key] for key in ids]
 
 
 def record_tables(snapshot: Snapshot) -> list[Json]:

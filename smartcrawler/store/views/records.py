@@ -10,6 +10,7 @@ from sqlalchemy import Row, Select, select
 
 from smartcrawler.domain import Fields, Json
 from smartcrawler.errors import InputError
+from smartcrawler.records.teaching.joining import visible
 from smartcrawler.store.schema import changes, queries, records, result_pages, sites
 from smartcrawler.store.snapshot import Snapshot
 from smartcrawler.store.views.forms import printed_id
@@ -158,7 +159,11 @@ def _described(site: str, form_id: int, row: Row[*tuple[Any, ...]], fields: Fiel
 
 def plain_fields(fields: Fields) -> dict[str, str | list[str]]:
     """A single value stands alone, and a field with no value is left out."""
-    return {name: values if values[1:] else values[0] for name, values in fields.items() if values}
+    return {
+        name: values if values[1:] else values[0]
+        for name, values in visible(fields).items()
+        if values
+    }
 
 
 def since_time(typed: date | str | None) -> float | None:

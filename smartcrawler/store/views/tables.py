@@ -13,6 +13,7 @@ from sqlalchemy import ColumnElement, Row, Select, Text, and_, bindparam, cast, 
 from smartcrawler.domain import Fields, Json
 from smartcrawler.errors import InputError
 from smartcrawler.records.description import Description
+from smartcrawler.records.teaching.joining import MARK, visible
 from smartcrawler.sources.column_views import ColumnViews
 from smartcrawler.sources.source_file import SourceFile, parsed
 from smartcrawler.store.schema import forms, queries, records, result_pages
@@ -143,7 +144,7 @@ def _batch(rows: Sequence[Row[*tuple[Any, ...]]]) -> tuple[RecordBatch, int]:
     """With its length as text."""
     texts, details, taught, ids, links, files, page_ids = zip(*rows, strict=True)
     fields, length = _decoded(texts)
-    if any(details) or any(taught):
+    if any(details) or any(taught) or MARK in "".join(set[str]().union(*fields)):
         more, longer = _decoded(details)
         fields, length = list(map(shown_fields, fields, more, _decoded(taught)[0])), length + longer
     return RecordBatch(fields, ids, links, files, page_ids), length
@@ -186,6 +187,7 @@ def _decoded(texts: Sequence[str | None]) -> tuple[list[Any], int]:
 
 def shown_fields(fields: Fields, details: Fields | None, taught: Fields | None = None) -> Fields:
     """A record's row in the list, then its own page, then what a user has taught."""
+    fields = visible(fields)
     for name, values in (details or {}).items():
         differs = bool(fields.get(name)) and fields[name] != values
         fields[f"{name} (details)" if differs else name] = values

@@ -1,0 +1,1 @@
+"""Trying, applying and undoing what a user teaches, with no network."""
