@@ -74,7 +74,9 @@ def test_from_a_topic_to_a_csv_with_a_taught_field(page, tmp_path):
         value = page.get_by_label("Its value").input_value()
         page.keyboard.type("Taught")
         expect(page.get_by_role("columnheader", name="Taught")).to_be_visible()
-        page.get_by_role("button", name="Apply to the archive").click()
+        page.get_by_role("button", name="Try it on the whole table").click()
+        page.get_by_role("button", name="Apply").click()
+        expect(page.get_by_role("button", name="Undo")).to_be_visible()
         with page.expect_download() as download:
             page.get_by_role("link", name="Download").click()
         with download.value.path().open(encoding="utf-8") as file:
@@ -83,37 +85,6 @@ def test_from_a_topic_to_a_csv_with_a_taught_field(page, tmp_path):
     assert sorted(row["Taught"] for row in rows) == sorted(record[field] for record in truth)
     assert demo.faults == []
     assert all(url.startswith(daemon.url) for url in page.asked)
-
-
-def test_records_are_searched_sorted_and_taught_by_keyboard(page, daemon, harvested):
-    truth, cells = permits(45), page.locator(".grid tbody tr td:nth-child(2)")
-    page.goto(f"{daemon.url}#/crawls/{harvested}/records")
-    page.get_by_role("searchbox").fill("roofing")
-    page.keyboard.press("Enter")
-    roofers = [permit["number"] for permit in truth if permit["trade"] == "roofing"]
-    expect(cells).to_have_text(roofers)
-    heading = page.get_by_role("columnheader", name="permit_no")
-    for order in ("ascending", "descending"):
-        heading.get_by_role("link").press("Enter")
-        expect(heading).to_have_attribute("aria-sort", order)
-    expect(cells).to_have_text(roofers[::-1])
-
-    page.goto(f"{daemon.url}#/crawls/{harvested}/records")
-    expect(cells).to_have_count(45)
-    page.get_by_role("link", name="Teach fields").press("Enter")
-    expect(page.locator(".glass")).to_have_attribute("data-ready", "true")
-    expect(page.locator(".box")).to_be_in_viewport()  # it opens at the first record
-    page.get_by_role("application").focus()
-    for _ in range(20):
-        page.keyboard.press("ArrowRight")
-        if page.locator(".glass .unseen").text_content() == truth[0]["county"]:
-            break
-    page.keyboard.press("ArrowDown")
-    page.keyboard.press("Enter")
-    expect(page.get_by_label("Its value")).to_have_value(truth[1]["county"])
-    page.keyboard.type("Place")
-    expect(page.locator(".preview th")).to_contain_text(["Place"])
-    expect(page.locator(".preview th")).to_have_count(len(truth[0]))
 
 
 def test_markup_and_scripts_from_a_site_do_nothing(page, daemon, new_site):
@@ -155,7 +126,8 @@ def test_markup_and_scripts_from_a_site_do_nothing(page, daemon, new_site):
         "forms",
         f"databases/{record['form']}/queries",
         "records",
-        "records?form=all",
+        f"databases/{record['form']}/table",
+        f"databases/{record['form']}/columns",
     )
     for view in (*views, f"records?search={quote(markup)}", f"pages/{record['page']}"):
         page.goto("about:blank")

@@ -1,7 +1,7 @@
 // Calls to the server. A failure is an Error with the server's own message.
 
 export function address(path, query = {}) {
-  const given = Object.entries(query).filter(([, value]) => value || value === 0);
+  const given = Object.entries(query).flatMap(([name, value]) => [value].flat().map((one) => [name, one])).filter(([, value]) => value || value === 0);
   return given.length ? `${path}?${new URLSearchParams(given)}` : path;
 }
 

@@ -202,6 +202,7 @@ class Query(BaseModel):
 
 class Table(BaseModel):
     form: str
+    name: str
     site: str
     title: str
     page: str

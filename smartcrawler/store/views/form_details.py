@@ -16,6 +16,7 @@ from smartcrawler.store.schema import (
 from smartcrawler.store.snapshot import Snapshot
 from smartcrawler.store.tables.forms import is_form_of
 from smartcrawler.store.views.forms import listed_forms, printed_id
+from smartcrawler.store.views.names import form_names
 
 
 def form_with_id(snapshot: Snapshot, form_id: int) -> Json:
@@ -89,8 +90,10 @@ def record_tables(snapshot: Snapshot) -> list[Json]:
         .join_from(forms, sites, sites.c.id == forms.c.site_id)
         .where(is_form_of(snapshot.crawl.id), forms.c.searchable)
     )
+    names = form_names(snapshot)
     tables = [
-        {"form": printed_id(form), "page": page, "site": site, "title": title, "records": count}
+        {"form": printed_id(form), "name": names[form], "records": count}
+        | {"page": page, "site": site, "title": title}
         for form, page, site, title, count in rows
         if count
     ]

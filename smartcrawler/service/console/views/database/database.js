@@ -2,12 +2,14 @@
 
 import { h, part } from "../../dom.js";
 import { changesTab } from "../records/changes.js";
+import { columnsTab } from "../records/columns.js";
 import { recordsTab } from "../records/records.js";
 import { queriesTab } from "./queries.js";
 
 /** A view is `(crawl, query)`, with the database's id as `query.form`. */
 const TABS = new Map([
   ["table", ["Table", recordsTab]],
+  ["columns", ["Columns", columnsTab]],
   ["changes", ["Changes", changesTab]],
   ["queries", ["Queries", queriesTab]],
 ]);

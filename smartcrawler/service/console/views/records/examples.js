@@ -1,47 +1,61 @@
 // From the values that were pointed at to example records.
 
 import { dictionary } from "../../words.js";
-import { textOf } from "./pointing.js";
 
-/** The current record that a node stands in: the one whose values are all in an ancestor. */
-export function recordAround(node, records) {
-  const plain = records.map((fields) => Object.values(fields).flat().filter((value) => !/^https?:\/\//.test(value)));
-  for (let element = node.parentElement; element; element = element.parentElement) {
-    const text = textOf(element);
-    const found = records.filter((_, index) => plain[index].length && plain[index].every((value) => text.includes(value)));
-    if (found.length) return found.length === 1 ? found[0] : null;
+const SHORTEST_TELLING = 4;
+
+const bare = (text) => text.replace(/\s+/g, "");
+
+/** Gives a function from a node to the record that it stands in, or null. */
+export function recordFinder(records) {
+  const texts = records.map((record) => record.texts.map(bare));
+  const wholes = texts.map((own) => own.join("\n"));
+  const isTelling = (text, at) => text.length >= SHORTEST_TELLING && !wholes.some((whole, other) => other !== at && whole.includes(text));
+  const telling = texts.map((own, at) => own.filter((text) => isTelling(text, at)));
+
+  function within(node) {
+    const text = bare(node.textContent);
+    const has = (value) => text.includes(value);
+    const found = records.filter((_, at) => telling[at].some(has) || (texts[at].length && texts[at].every(has)));
+    const kinds = new Set(found.map((record) => record.texts.join("\n")));
+    return kinds.size === 1 && records.length > found.length ? found.slice(0, 1) : found;
   }
-  return null;
+
+  return (node) => {
+    if (records.length === 1) return records[0];
+    for (let inner = node; inner.parentElement; inner = inner.parentElement) {
+      const found = within(inner.parentElement);
+      if (found.length === 1) return found[0];
+      if (!found.length) continue;
+      // A record may be several neighbours with no element around them, as a <dt> and its <dd>.
+      for (let before = inner; before; before = before.previousSibling) {
+        const above = within(before);
+        if (above.length) return above.length === 1 && (before === inner || !isLike(before, inner)) ? above[0] : null;
+      }
+      break;
+    }
+    return null;
+  };
 }
 
-/** Picks in one known record make one example, which keeps that record's `kept` fields.
-    Elsewhere, using a name again begins the next example. */
-export function examplesOf(picks, kept) {
-  const groups = new Map();
+const isLike = (one, other) => one.nodeName === other.nodeName && one.className === other.className && one.childElementCount === other.childElementCount;
+
+/** Whether two nodes stand at the same place in their records. */
+export function isSamePlace(one, other) {
+  const step = (element) => `${element.nodeName}.${element.className}:${element.cellIndex ?? ""}`;
+  const path = (node) => [node.parentElement, node.parentElement.closest("td") ?? node.parentElement.parentElement].filter(Boolean).map(step).join(" ");
+  return path(one) === path(other);
+}
+
+/** Picks in one record make one example. Outside the records, using a name again begins the next. */
+export function examplesOf(picks) {
   const uses = new Map();
-  for (const pick of picks.filter(({ name, value }) => name && value)) {
-    if (!pick.record) uses.set(pick.name, (uses.get(pick.name) ?? 0) + 1);
-    const key = pick.record ?? uses.get(pick.name);
-    groups.set(key, [...(groups.get(key) ?? []), pick]);
-  }
-  const renamed = renamings(picks);
-  return [...groups.values()].map((group) => {
-    const example = dictionary();
-    for (const [name, value] of Object.entries(group[0].record ?? {})) {
-      if (renamed.has(name) || kept.has(name)) example[renamed.get(name) ?? name] = value;
-    }
-    for (const [name, same] of Map.groupBy(group, (pick) => pick.name)) {
-      example[name] = same.length > 1 ? same.map((pick) => pick.value) : same[0].value;
-    }
-    return example;
-  });
+  const use = (name) => uses.set(name, (uses.get(name) ?? 0) + 1).get(name);
+  const groups = [...Map.groupBy(picks, (pick) => pick.record ?? use(pick.name)).values()];
+  const example = (group) => {
+    const fields = dictionary();
+    for (const [name, same] of Map.groupBy(group, (pick) => pick.name)) fields[name] = same.length > 1 ? same.map((pick) => pick.value) : same[0].value;
+    return fields;
+  };
+  return { examples: groups.map(example), records: groups.map(([pick]) => pick.record?.id ?? null) };
 }
-
-/** Pointing at the whole of a current column's value renames that column. */
-export function renamings(picks) {
-  const pairs = picks.filter((pick) => pick.name).map((pick) => [columnOf(pick), pick.name]);
-  return new Map(pairs.filter(([column]) => column !== undefined));
-}
-
-export const columnOf = ({ record, value }) =>
-  Object.entries(record ?? {}).find(([, held]) => [held].flat().includes(value))?.[0];

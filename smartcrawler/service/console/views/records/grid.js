@@ -4,19 +4,32 @@ import { h } from "../../dom.js";
 import { isWebAddress, outside } from "../../widgets.js";
 import { dictionary, shortUrl, valueText } from "../../words.js";
 
-export const fieldNames = (rows) => [...new Set(rows.flatMap((fields) => Object.keys(fields)))];
+const NUMBERS = ["integer", "decimal", "money", "percentage"];
 
-export function valueCell(value) {
+export const isNumber = (column) => NUMBERS.includes(column.type);
+
+function valueCell(value) {
   const text = valueText(value);
   return isWebAddress(text) ? outside(text, h("bdi", { title: text }, shortUrl(text))) : text;
 }
 
-/** `heading(name)` gives a column's <th>. `first` is a leading column: [heading, cell(index)]. */
-export function grid(label, names, rows, heading, first) {
-  const line = (row, index) => {
-    const fields = dictionary(row);
-    return h("tr", first && h("td", h("", first[1](index))), names.map((name) => h("td", h("", { dir: "auto" }, valueCell(fields[name])))));
-  };
-  const head = h("tr", first && h("th", { scope: "col" }, first[0]), names.map(heading));
-  return h(".scroll", { tabindex: 0, role: "region", "aria-label": label, "data-key": label }, h("table.grid", h("thead", head), h("tbody", rows.map(line))));
+export function cells(columns, row) {
+  const fields = dictionary(row);
+  return columns.map((column) => h(isNumber(column) ? "td.number" : "td", h("", { dir: "auto" }, valueCell(fields[column.field]))));
 }
+
+export const scrolling = (label, table) => h(".scroll", { tabindex: 0, role: "region", "aria-label": label, "data-key": label }, table);
+
+/** What each field is called on screen. A hidden one has no name. */
+export function headings(columns = []) {
+  const known = new Map(columns.map((column) => [column.field, !column.hidden && column.heading]));
+  return (field) => known.get(field) ?? field;
+}
+
+export const fieldList = (fields, nameOf = headings()) =>
+  Object.entries(fields)
+    .filter(([field]) => nameOf(field))
+    .map(([field, value], index) => [index > 0 && " · ", h("span.muted", `${nameOf(field)} `), h("bdi", valueText(value).slice(0, 300))]);
+
+export const sourceLink = (crawl, record, text = "Page") =>
+  h("a", { href: crawl.link(["pages", record.page], { record: record.id }), title: "The archived page that it came from", "data-key": record.id }, text);
