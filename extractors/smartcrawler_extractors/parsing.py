@@ -1,24 +1,20 @@
 """HTML to a parsed document, within limits that keep a hostile page from stalling the parser."""
 
 import re
-from itertools import accumulate
+from itertools import islice
 
-from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
 from smartcrawler_extractors.errors import PageLimitError
+from smartcrawler_extractors.isolation import is_large, isolated, needs_isolating, parsing_within
 
 MAX_PAGE_CHARACTERS = 20_000_000
 MAX_DEPTH = 512
 
-# The parser's time is quadratic in nesting, so gross nesting is refused from the source alone.
-# Tags that sloppy but honest pages leave open, and that the parser closes, are not counted.
-_MAX_UNCLOSED_TAGS = 10_000
-_MAX_UNCOUNTED_TAGS = 25_000
-_CONTAINER_TAG = re.compile(
-    r"<(/?)(?!(?:area|base|br|col|embed|hr|img|input|link|meta|param|source|track|wbr|path|use"
-    r"|a|b|i|font|p|li|dd|dt|option|tr|td|th)[\s/>])[a-z][\w-]{0,40}[\s>]",
-    re.IGNORECASE,
-)
+_SECONDS_TO_PARSE, _CHARACTERS_A_SECOND = 1.0, 2_000_000
+"""The parser is ten times as fast, unless nesting makes its time quadratic."""
+_GROSS_DEPTH = 10_000
+_DEPTH_TAKEN_EVERY = 1_000
 _LEFT_OUT = "script, style, template, svg, iframe, noembed, noframes"
 _COMMENT_START = re.compile(r"<(?:!--|\?)")
 
@@ -32,14 +28,33 @@ def check_size(page: str) -> None:
 
 def parse(html: str) -> LexborHTMLParser:
     check_size(html)
-    if html.count("<") > _MAX_UNCOUNTED_TAGS:
-        depths = accumulate(
-            (-1 if slash else 1 for slash in _CONTAINER_TAG.findall(html)),
-            lambda depth, change: max(0, depth + change),
-        )
-        if max(depths, default=0) > _MAX_UNCLOSED_TAGS:
-            raise too_deep()
-    return LexborHTMLParser(html.removeprefix("\ufeff"), options=LexborDocumentOptions.WO_EVENTS)
+    return parse_safely(html.removeprefix("\ufeff"))
+
+
+def parse_safely(html: str) -> LexborHTMLParser:
+    """A large page is tried in a worker process first. Raises `PageLimitError`."""
+    if not is_large(html):
+        return LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS)
+    if needs_isolating(html):
+        isolated(_try_parsing, html)
+    with parsing_within(_SECONDS_TO_PARSE + len(html) / _CHARACTERS_A_SECOND):
+        tree = LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS)
+    sampled = islice(tree.root.traverse(), 0, None, _DEPTH_TAKEN_EVERY) if tree.root else ()
+    if any(map(_is_grossly_deep, sampled)):
+        raise PageLimitError(f"the page's tags are nested too deeply: over {_GROSS_DEPTH:,} levels")
+    return tree
+
+
+def _try_parsing(html: str) -> None:
+    parse_safely(html)
+
+
+def _is_grossly_deep(node: LexborNode | None) -> bool:
+    for _ in range(_GROSS_DEPTH):
+        if node is None:
+            return False
+        node = node.parent
+    return True
 
 
 def normal_form(document: LexborHTMLParser) -> str:

@@ -4,10 +4,10 @@ Every page of a turn passes here, so a stage never sees terms that were accepted
 session lapses in the middle of a harvest.
 """
 
-import asyncio
 import time
 
 from smartcrawler.crawl.context import Context
+from smartcrawler.crawl.large_pages import in_thread
 from smartcrawler.crawl.progress import log
 from smartcrawler.domain import Request, Response
 from smartcrawler.fetch.errors import OutOfScopeError, RobotsForbiddenError
@@ -19,6 +19,7 @@ from smartcrawler.page.terms import (
     digest_of_terms,
     may_ask_for_acceptance,
 )
+from smartcrawler.page.tree import PageError
 from smartcrawler.store.batch import Batch
 from smartcrawler.store.tables.sites import Site
 from smartcrawler.store.tables.terms import StoredTerms, drop_terms, put_terms, terms_of_site
@@ -126,4 +127,7 @@ async def _wall_in(response: Response) -> tuple[Acceptance, str] | None:
     document = Document.from_response(response)
     if not may_ask_for_acceptance(document.html):
         return None
-    return await asyncio.to_thread(read_wall, document)
+    try:
+        return await in_thread(lambda: document.read_by(read_wall), is_large=document.is_large)
+    except PageError:
+        return None

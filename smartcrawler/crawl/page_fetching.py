@@ -3,8 +3,10 @@
 import re
 from collections.abc import Container
 from dataclasses import replace
+from functools import partial
 from html import escape
 
+from smartcrawler.crawl.large_pages import in_thread
 from smartcrawler.crawl.progress import log
 from smartcrawler.crawl.turn import Turn
 from smartcrawler.domain import PrivateHeaders, Request, Response
@@ -20,6 +22,7 @@ from smartcrawler.fetch.transport import PRODUCT
 from smartcrawler.page.parse import MAX_TEXT, Page, PageError, parse_html, parse_page
 from smartcrawler.page.results.failures import bare_failure
 from smartcrawler.sources.json_api.learning.unaided import ASKS_FOR_JSON
+from smartcrawler_extractors.isolation import is_large
 
 PAGE_FAILURES = (
     AddressRefusedError,
@@ -53,12 +56,12 @@ async def fetch_page(
     response = await turn.visitor.fetch(request, html_only=True)
     if turn.site.seed and not referer and (api := await _as_an_api(turn, request, response)):
         return api
-    page = _parsed(response, known)
+    page = await _parsed(response, known)
     if turn.context.browser.lacking or page.forms or not page.needs_script:
         return page
     try:
         drawn = await turn.context.browser.render(turn.visitor, Request(page.url))
-        return replace(_parsed(drawn, known), is_drawn=True)
+        return replace(await _parsed(drawn, known), is_drawn=True)
     except RenderError as error:
         log.warning("%s: %s", turn.site.name, error)
         return page
@@ -77,9 +80,10 @@ async def _as_an_api(turn: Turn, request: Request, first: Response) -> Page | No
     return replace(parse_html(f"<pre>{escape(text)}</pre>", response.url), is_json=True)
 
 
-def _parsed(response: Response, known: Container[str] | None) -> Page:
+async def _parsed(response: Response, known: Container[str] | None) -> Page:
     require_page(response)
-    page = parse_page(response.body, response.url, response.content_type, known)
+    parse = partial(parse_page, response.body, response.url, response.content_type, known)
+    page = await in_thread(parse, is_large=True) if is_large(response.body) else parse()
     if failure := bare_failure(page):
         raise ErrorPageError(response, failure)
     if response.truncated:

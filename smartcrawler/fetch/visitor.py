@@ -156,7 +156,7 @@ class Visitor:
                 if for_robots and self._leads_to_no_rules(retry, response):
                     return response
                 retry.follow(response)
-            elif for_robots or not (refresh := refresh_of(response)):
+            elif for_robots or not (refresh := await refresh_of(response)):
                 return response
             elif len(retry.refreshed) < MAX_REFRESHES:
                 await asyncio.sleep(retry.follow_refresh(refresh))

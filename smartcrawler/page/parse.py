@@ -1,7 +1,7 @@
 """One parse of a page: a pure function from bytes to plain values that can be pickled."""
 
 from collections.abc import Container
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser
@@ -84,14 +84,22 @@ def parse_page(
     """`url` is where the body came from, after redirects. Raises `PageError`.
 
     Given `known` addresses, it only skims: links to those are left out, and the text is put off.
+    For a large page it waits for a worker process.
     """
     charset, html = decode(body, content_type)
     document = Document(html, url, charset)
-    return _read_page(document, document.tree, known)
+    if not document.is_large:
+        return _read_page(document, document.tree, known)
+    page = document.read_by(_read_whole)
+    new = tuple(link for link in page.links if link.url not in (known or ()))
+    return replace(page, links=new, known_links=len(page.links) - len(new))
 
 
 def parse_html(html: str, url: str, charset: str = "utf-8") -> Page:
-    document = Document(html, url, charset)
+    return Document(html, url, charset).read_by(_read_whole)
+
+
+def _read_whole(document: Document) -> Page:
     return _read_page(document, document.tree, None)
 
 

@@ -3,14 +3,15 @@
 from collections.abc import Iterator
 from itertools import islice, takewhile
 
-from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from smartcrawler.errors import InputError
 from smartcrawler.page.addresses import Addresses
 from smartcrawler.page.forms.captions import ancestors
 from smartcrawler.page.forms.reading import prepare
-from smartcrawler.page.nesting import MAX_DEPTH, too_deep
 from smartcrawler.urls import resolve
+from smartcrawler_extractors.errors import PageLimitError
+from smartcrawler_extractors.parsing import parse_safely
 
 _CONTROL_CHARACTERS = dict.fromkeys((*range(9), *range(14, 27), *range(28, 32)))
 _MAX_ATTRIBUTE = 300
@@ -24,9 +25,10 @@ class PageError(InputError):
 def build_tree(html: str) -> LexborHTMLParser:
     if _is_binary(html[:_SNIFFED_CHARACTERS]):
         raise PageError("it is binary data, not a web page")
-    if too_deep(html):
-        raise PageError(f"its tags are nested too deeply (the limit is {MAX_DEPTH:,} levels)")
-    return LexborHTMLParser(prepare(html), options=LexborDocumentOptions.WO_EVENTS)
+    try:
+        return parse_safely(prepare(html))
+    except PageLimitError as error:
+        raise PageError(str(error)) from error
 
 
 def _is_binary(start: str) -> bool:

@@ -6,13 +6,17 @@ Whenever either changes, the form's archive is read anew, so an early mistake lo
 
 import time
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Self
+from functools import partial
+from typing import Self, TypeVar
 
 from pydantic import TypeAdapter
 
 from smartcrawler.domain import Fields, Json, Request, Response
 from smartcrawler.errors import InputError
+from smartcrawler.page.document import Document
+from smartcrawler.page.tree import PageError
 from smartcrawler.records.archived_pages import ArchivedPages, Sampled
 from smartcrawler.records.columns import value_sets
 from smartcrawler.records.description import Description
@@ -35,6 +39,9 @@ CHECKPOINTS = (1, 3, 9, 29, 99)
 _SECOND_LOOKS = (9, 29, 99)
 _ROWS_TO_STUDY, _PAGES_TO_STUDY = 10, 6
 _KNOWN_SAMPLE = 20_000
+_ROWS_ON_THE_LOOP = 500
+
+T = TypeVar("T")
 
 
 @dataclass(slots=True)
@@ -163,9 +170,10 @@ class Table:
         if has_list and (is_new_round or (not rows and page.has_hits and page.said.number == 1)):
             await self._repair(page)
         await self._storage.compute(lambda: self._learn(stored, page))
-        if (len(self.wrappers.versions), self.key) == before:
+        if (len(self.wrappers.versions), self.key) != before:
+            await self.read_archive()
+        elif not page.failure:
             return rows
-        await self.read_archive()
         return await self._storage.compute(lambda: self.wrappers.read(page))
 
     async def _repair(self, page: Page) -> None:
@@ -324,7 +332,9 @@ class Table:
 
     def _describe(self, page: Page) -> None:
         if self.learnt.description.lacks(rows := self.wrappers.read(page).every):
-            self.learnt.description.learn(page.said.document, rows)
+            learn = partial(_described, self.learnt.description, rows)
+            with suppress(PageError):  # the columns then keep their plain names
+                self.learnt.description = page.said.document.read_by(learn)
 
     async def _enter(
         self, writes: Writes, stored: StoredPage, rows: Rows, key: RecordKey
@@ -334,13 +344,15 @@ class Table:
             await self._look_for_twins(key)
         ledger = Ledger(owner.site_id, owner.form_id, key, self._position, self._twins)
         ledger.variation, ledger.incidental = self.learnt.variation.copy(), self.incidental()
-        keyed = ledger.identify(rows)
+        keyed = await self._for_rows(len(rows), lambda: ledger.identify(rows))
         ledger.known = await storage.records_by_id([row.id for row in keyed])
         if ledger.known and (apart := ledger.apart_from_other_forms(keyed)) != keyed:
             keyed = apart
             ledger.known = await storage.records_by_id([row.id for row in keyed])
         shown = await storage.queries_that_showed(list(ledger.known), stored.round)
-        entered = ledger.enter(stored, keyed, rows.version, shown)
+        entered = await self._for_rows(
+            len(rows), lambda: ledger.enter(stored, keyed, rows.version, shown)
+        )
         writes.records += ledger.touched.values()
         writes.sightings += ledger.sightings
         writes.changes += ledger.changes
@@ -350,6 +362,9 @@ class Table:
         self._position = ledger.position
         self.count = writes.record_count = self.count + ledger.added
         return entered
+
+    async def _for_rows(self, count: int, work: Callable[[], T]) -> T:
+        return await self._storage.compute(work) if count > _ROWS_ON_THE_LOOP else work()
 
     async def read_archive(self) -> None:
         """Read all of the form's pages again, and store the outcome with the wrapper and key."""
@@ -379,6 +394,11 @@ class Table:
         self.learnt.counts_equal_rows = True
         writes.learnt = _LEARNT.dump_python(self.learnt, mode="json")
         await self._storage.write(writes)
+
+
+def _described(description: Description, rows: list[Fields], document: Document) -> Description:
+    description.learn(document, rows)
+    return description
 
 
 def _without_address(row: Fields) -> Fields:

@@ -5,13 +5,14 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from smartcrawler.domain import Fields, Response
+from smartcrawler.page.tree import PageError
 from smartcrawler.records.columns import ValueSets, agreement, completed, match_columns, value_sets
 from smartcrawler.records.export_files import read_export
-from smartcrawler.records.page import Page
+from smartcrawler.records.page import Page, discover_lists
 from smartcrawler.records.single_hits import OWN_PAGE, read_single_hit
 from smartcrawler.records.teaching.joining import Names, as_learnt, as_taught, joined, shared_names
 from smartcrawler.records.twins import ADDRESS
-from smartcrawler_extractors import OTHER_TEXT, ExtractionError, Reading, Wrapper, discover
+from smartcrawler_extractors import OTHER_TEXT, ExtractionError, PageLimitError, Reading, Wrapper
 from smartcrawler_extractors.discovery.json_lists import rule_of_rows
 from smartcrawler_extractors.json_records import members_of
 
@@ -100,6 +101,9 @@ class Wrappers:
     def read(self, page: Page) -> Rows:
         """A list's rows, or else a single hit with the version `OWN_PAGE`."""
         rows = self.read_list(page)
+        if page.failure and not rows:
+            first, last = page.said.shown or (1, 1)
+            return Rows(unread_rows=last - first + 1, unread=(page.failure,))
         is_alone = self.is_taught and self.shared_names is None
         if rows or is_alone or not page.may_be_single or self.form_page is None:
             return rows
@@ -211,19 +215,27 @@ class Wrappers:
             return Wrapper.of_json(rule) if rule.names else None
         own = self.form_page
         lists_records = own is not None and own.has_hits and any(p.has_hits for p in pages)
-        without = [page.tape for page in (None if lists_records else own, self._filler) if page]
+        without = [page for page in (None if lists_records else own, self._filler) if page]
         try:
-            return discover([page.tape for page in pages], without=without, lists_only=True)
+            return discover_lists(pages, without)
+        except (PageLimitError, PageError) as error:
+            max(pages, key=lambda page: len(page.html)).failure = str(error)
+            return None
         except ExtractionError:
             return None
 
 
 def _reading(wrapper: Wrapper, version: int, page: Page) -> Reading:
-    if version == _ON_TRIAL:
-        return wrapper.read(page.tape, page.url)
-    if version not in page.readings:
-        page.readings[version] = wrapper.read(page.tape, page.url)
-    return page.readings[version]
+    for reader, reading in page.readings.values():
+        if reader is wrapper:  # perhaps while it was on trial
+            return reading
+    try:
+        reading = page.read_by(wrapper)
+    except (PageLimitError, PageError) as error:
+        page.failure = str(error)
+        reading = wrapper.read("")  # it has as many lists as any other reading
+    page.readings[version] = (wrapper, reading)
+    return reading
 
 
 def _is_improvement(before: list[Fields], after: list[Fields]) -> bool:

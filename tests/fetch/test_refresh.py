@@ -43,13 +43,13 @@ def no_backoff(monkeypatch):
         ('<!-- <meta http-equiv=refresh content="0;url=/old"> -->', None),
     ],
 )
-def test_only_a_page_that_leads_on_is_left(html, expected):
-    assert refresh_of(Response(HERE, 200, {}, html.encode(), 0)) == expected
+async def test_only_a_page_that_leads_on_is_left(html, expected):
+    assert await refresh_of(Response(HERE, 200, {}, html.encode(), 0)) == expected
 
 
 @given(st.text("015.;, \t'\"=urlURL/:#?é", max_size=20))
-def test_any_refresh_header_gives_a_short_wait_and_a_web_address_or_nothing(header):
-    found = refresh_of(Response(HERE, 200, {"refresh": header}, b"Wait", 0))
+async def test_any_refresh_header_gives_a_short_wait_and_a_web_address_or_nothing(header):
+    found = await refresh_of(Response(HERE, 200, {"refresh": header}, b"Wait", 0))
     assert found is None or (0 <= found.seconds <= 60 and found.url.startswith("http://"))
 
 

@@ -7,6 +7,7 @@ from collections import deque
 from functools import partial
 from pathlib import Path
 
+from smartcrawler.crawl.large_pages import in_thread
 from smartcrawler.crawl.page_fetching import PAGE_FAILURES
 from smartcrawler.crawl.progress import log
 from smartcrawler.crawl.turn import Turn
@@ -122,7 +123,7 @@ class Follower:
                 if response and response.status == _NOT_MODIFIED:
                     record.details_round = round_
                 elif response and (page := _decoded(response)):
-                    if wall := _wall(page):
+                    if wall := await in_thread(partial(_wall, page), is_large=page.is_large):
                         reason = f"{wall} before the record at {response.url}"
                         update_form(batch, form, status=FormStatus.NEEDS_YOU, status_reason=reason)
                         return False

@@ -1,11 +1,11 @@
 """One form's part of the crawl's database and archive, as its table uses them."""
 
-import asyncio
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from smartcrawler.crawl.context import Context
 from smartcrawler.crawl.harvest.wishes import file_of
+from smartcrawler.crawl.large_pages import in_thread
 from smartcrawler.crawl.progress import log
 from smartcrawler.crawl.teaching.result_pages import taught_on_pages
 from smartcrawler.domain import Fields, Location, Request, Response
@@ -17,6 +17,7 @@ from smartcrawler.sources.json_api.answers import rows_alone
 from smartcrawler.store.batch import Batch
 from smartcrawler.store.tables import changes, pages, queries, records, wrappers
 from smartcrawler.store.tables.forms import StoredForm, update_form
+from smartcrawler_extractors.isolation import is_large
 
 T = TypeVar("T")
 
@@ -26,6 +27,7 @@ class FormStorage:
         self.context = context
         self.form = form
         self._database = context.database
+        self._has_large_pages = False
 
     async def table(self, site: str) -> Table:
         form, round_ = self.form, self.context.crawl.round
@@ -37,13 +39,14 @@ class FormStorage:
         return await Table.load(self, owner, form.record_key, form.records)
 
     async def compute(self, work: Callable[[], T]) -> T:
-        return await asyncio.to_thread(work)
+        return await in_thread(work, is_large=self._has_large_pages)
 
     async def archive(self, request: Request, response: Response) -> Location:
         return await self.context.archive.add(request, response)
 
     def read_archived(self, location: Location) -> Response:
         response = self.context.archive.read(location)
+        self._has_large_pages |= is_large(response.body)
         file = file_of(self.form, self.context.instructions)
         return rows_alone(file.api, file.page, response) if file.api else response
 

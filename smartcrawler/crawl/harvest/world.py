@@ -22,6 +22,7 @@ from smartcrawler.store.batch import Batch
 from smartcrawler.store.tables import queries
 from smartcrawler.store.tables.forms import StoredForm, update_form
 from smartcrawler.urls import site_of
+from smartcrawler_extractors.isolation import is_large
 
 
 class NoContentError(Exception):
@@ -55,6 +56,7 @@ class TurnWorld(FormStorage):
         try:
             with self.counting():
                 self.latest = await self._fetch(wanted, is_file=is_file)
+                self._has_large_pages |= is_large(self.latest.body)
                 return self.latest
         except (*PAGE_FAILURES, RenderError) as error:
             is_forbidden = isinstance(error, RobotsForbiddenError)

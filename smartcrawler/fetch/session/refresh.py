@@ -1,5 +1,6 @@
 """Pages that only lead on, by `<meta http-equiv=refresh>` or the Refresh header."""
 
+import asyncio
 import re
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from smartcrawler.domain import Response
 from smartcrawler.page.forms.captions import ancestors
 from smartcrawler.page.parse import decode
 from smartcrawler.page.tree import PageError, addresses_of, attribute, build_tree
+from smartcrawler_extractors.isolation import is_large
 
 SOON = 15
 """Seconds. A later refresh of a page with content is a session's time limit, or keeps it fresh."""
@@ -28,13 +30,19 @@ class Refresh(NamedTuple):
     url: str
 
 
-def refresh_of(response: Response) -> Refresh | None:
+async def refresh_of(response: Response) -> Refresh | None:
     """Where a visitor is taken without having read or done anything on this page."""
     header = response.headers.get("refresh")
     if not response.ok or not response.is_html:
         return None
     if header is None and not _MENTION.search(response.body[:_LOOKED_AT].lower()):
         return None
+    if is_large(response.body):
+        return await asyncio.to_thread(_read_refresh, response, header)
+    return _read_refresh(response, header)
+
+
+def _read_refresh(response: Response, header: str | None) -> Refresh | None:
     charset, html = decode(response.body, response.content_type)
     try:
         tree = build_tree(html)

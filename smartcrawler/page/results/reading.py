@@ -1,6 +1,7 @@
 """A result page as the harvester sees it: how to go on, and what the site says of the query."""
 
 from collections.abc import Mapping
+from functools import partial
 
 from smartcrawler.domain import Request
 from smartcrawler.page.document import Document
@@ -25,10 +26,34 @@ from smartcrawler_extractors.caching import cached_property
 
 __all__ = ["Export", "ResultPage", "read_json_rows", "read_results"]
 
+_ASKED_OF_EVERY_PAGE = (
+    *("statements", "_worded_total", "_total", "next_request", "has_unusable_next"),
+    *("capped", "says_empty", "confirmations"),
+)
+
 
 def read_results(document: Document, number: int = 1) -> "ResultPage":
     """`number` is the page's position in its query, from 1. Raises `PageError`."""
-    return ResultPage(document, number)
+    said = ResultPage(document, number)
+    if document.is_large:
+        answers, of_document = document.read_by(partial(_answers, number=number))
+        vars(said).update(answers)
+        vars(document).update(of_document)
+    else:
+        _ = document.tree
+    return said
+
+
+def _answers(document: Document, number: int) -> tuple[dict[str, object], dict[str, object]]:
+    """What a harvest will ask of a page and of its document. Anything else needs the tree again."""
+    said = read_results(document, number)
+    names = [*_ASKED_OF_EVERY_PAGE]
+    if said.next_request:
+        names += ("later_pages", *("larger_page", "exports") * (number == 1))
+    elif not said.total:
+        names += ("page", "obstacle", "complaints")
+    own: dict[str, object] = {"title": document.title, "forms": document.forms}
+    return {name: getattr(said, name) for name in names}, own
 
 
 def read_json_rows(rows: str, url: str, number: int) -> "ResultPage":
@@ -46,7 +71,6 @@ class ResultPage:
     def __init__(self, document: Document, number: int) -> None:
         self.document = document
         self.number = number
-        _ = document.tree
 
     def release_tree(self) -> None:
         """A tree takes twenty times the room of its text. It is built again if it is needed."""
@@ -142,13 +166,13 @@ class ResultPage:
         request = self._pager.next_request
         return None if request and self._is_past_the_end(request) else request
 
-    @property
+    @cached_property
     def has_unusable_next(self) -> bool:
         """It shows a live Next or a later page's number, of which no request can be made."""
         pager = self._pager
         return pager.next_request is None and pager.offers_more and not self._is_past_the_end(None)
 
-    @property
+    @cached_property
     def later_pages(self) -> Mapping[int, Request]:
         """The pager's entries beyond the next page, by their numbers."""
         return self._pager.later_pages
