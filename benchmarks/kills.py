@@ -1,6 +1,8 @@
-"""Fifty `kill -9` at random moments of one crawl, against the same crawl left alone.
+"""Fifty `kill -9` at random moments of a crawl and its refresh, against the same left alone.
 
-python -m benchmarks.kills [--kills 50] [--seed 1]
+    python -m benchmarks.kills [--kills 50] [--seed 1]
+
+The sources are HTML forms and JSON APIs. For the crawl that is killed, some searches also time out.
 """
 
 import argparse
@@ -10,9 +12,10 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.trust.killing import archived_pages, permit_web
+from tests.trust.killing import Run, archived_pages, permit_web
 
 SHARES = {"migrating": 1, "locating": 2, "exploring": 2, "harvesting": 3, "archiving": 2}
+UNANSWERED = 0.02
 
 
 def draw_kills(count: int, seed: int) -> list[tuple[str, int, float]]:
@@ -28,22 +31,34 @@ def draw_kills(count: int, seed: int) -> list[tuple[str, int, float]]:
     ]
 
 
-async def measure(kills: int, seed: int, folder: Path) -> bool:
-    async with permit_web(registers=24, records=400) as web:
-        calm = await web.crawl(folder / "calm")
-        killed = await web.crawl(folder / "killed", draw_kills(kills, seed))
+def compare(name: str, calm: Run, killed: Run) -> bool:
     repeats = killed.repeats(calm)
     lost, extra = calm.records - killed.records, killed.records - calm.records
-    print(f"undisturbed: {calm.records.total()} records, {calm.requests.total()} requests")
-    print(f"kills: {killed.kills.total()} {dict(killed.kills)}")
-    print(f"records lost: {lost.total()}, different or doubled: {extra.total()}")
-    print(
-        f"more requests: {repeats.total()}, not in flight: {(repeats - killed.in_flight).total()}"
-    )
+    unlike = (calm.changes - killed.changes) + (killed.changes - calm.changes)
+    print(f"{name}, undisturbed: {calm.records.total()} records, {calm.requests.total()} requests")
+    print(f"  kills: {killed.kills.total()} {dict(killed.kills)}, time-outs: {killed.timed_out}")
+    print(f"  records lost: {lost.total()}, different or doubled: {extra.total()}")
+    print(f"  changes: {calm.changes.total()}, told otherwise: {unlike.total()}")
+    needless = repeats - killed.in_flight
+    print(f"  more requests: {repeats.total()}, not in flight: {needless.total()}", flush=True)
+    for fault in (*list(lost)[:5], *list(extra)[:5], *list(unlike)[:5], *list(needless)[:20]):
+        print("   ", *fault)
+    return not (lost or extra or unlike or needless)
+
+
+async def measure(kills: int, seed: int, folder: Path) -> bool:
+    first = draw_kills(kills * 3 // 5, seed)
+    harvesting = [k for k in draw_kills(2 * kills, seed) if k[0] in ("harvesting", "archiving")]
+    later = random.Random(seed).sample(harvesting, kills - len(first))
+    are_alike = []
+    async with permit_web(registers=24, records=403, apis=6) as web:
+        for name, moments, flags in (("crawl", first, ()), ("refresh", later, ("--refresh",))):
+            calm = await web.crawl(folder / "calm", (), *flags)
+            killed = await web.crawl(folder / "killed", moments, *flags, unanswered=UNANSWERED)
+            are_alike.append(compare(name, calm, killed))
+            web.edit()
     print(f"archived pages, all readable: {archived_pages(folder / 'killed')}")
-    for request in list(repeats - killed.in_flight)[:20]:
-        print("  not in flight:", *request)
-    return not (lost or extra or repeats - killed.in_flight)
+    return all(are_alike)
 
 
 if __name__ == "__main__":

@@ -43,6 +43,17 @@ async def test_kills_at_every_stage_lose_nothing_and_repeat_only_what_was_in_fli
     assert archived_pages(tmp_path / "killed") >= archived_pages(tmp_path / "calm") > 15
 
 
+async def test_kills_in_an_api_and_its_refresh_leave_the_same_records_and_changes(tmp_path):
+    kills = [("harvesting", 9, 0.0)]
+    async with permit_web(registers=0, records=193, apis=1) as web:
+        first = await web.crawl(tmp_path, kills)
+        web.edit()
+        again = await web.crawl(tmp_path, kills, "--refresh")
+    assert first.kills.total() == again.kills.total() == 1
+    assert len(first.records) == first.records.total() == 193
+    assert sorted(change[1] for change in again.changes.elements()) == ["changed", "gone", "new"]
+
+
 async def test_crawl_delay_holds_across_a_kill(tmp_path):
     rules = reply("User-agent: *\nCrawl-delay: 3", content_type="text/plain")
     async with serve(Register().routes | {"/robots.txt": rules}) as site:
