@@ -23,6 +23,7 @@ from smartcrawler.sources.source_file import parsed
 from smartcrawler.store.directory import place_of
 from smartcrawler.store.last_run import LostSettingsError
 from smartcrawler.store.snapshot import NoCrawlError, Snapshot, open_snapshot
+from smartcrawler.store.views.advice import why_no_records
 from smartcrawler.store.views.status import (
     mistake_in_sources,
     search_forms_if_all_found,
@@ -51,7 +52,8 @@ class Plan:
     def check_outcome(self) -> None:
         with open_snapshot(self.settings) as snapshot:
             if cause := not self.instructions.sources and why_nothing_was_reached(snapshot):
-                raise SmartCrawlerError(f"no seed could be crawled: {cause}")
+                advice = why_no_records(snapshot)[0]["advice"]
+                raise SmartCrawlerError(f"no seed could be crawled: {cause}. {advice}")
             if problem := _mistake_in(self.instructions.values, snapshot).problem:
                 raise InputError(f"nothing was submitted, because of --values: {problem}")
             names = tuple(self.instructions.sources)

@@ -24,7 +24,9 @@ from smartcrawler.sources.html_form.controls import read_inputs
 from smartcrawler.sources.making import PANEL
 from smartcrawler.store.passwords import without_passwords
 from smartcrawler.store.snapshot import Snapshot, open_snapshot
+from smartcrawler.store.views.advice import Step
 from smartcrawler.store.views.forms import waiting_forms
+from smartcrawler.urls import host_of
 
 MOST_QUERIES_SHOWN = 5
 
@@ -93,14 +95,39 @@ def _next_steps(settings: Settings, status: Json, again: Sequence[str]) -> list[
     if not settings.submits and status["forms"]:
         steps.append(("Harvest the forms:", command("crawl", *again)))
     steps += _steps_for_needs(status["needs_you"], command, again)
+    steps += _steps_for_causes(status["why_no_records"], settings, command, again)
     if status["new"] or status["changed"] or status["gone"]:
         steps.append(("See the changes:", command("records", "--changes")))
     short = [one["id"][:8] for one in status["databases"] if one["completeness"] == "partial"]
-    if short and not status["sites_waiting"]:
+    if short and status["records"] and not status["sites_waiting"]:
         steps.append(("See what was asked:", command("queries", "--form", short[0])))
     if not status["records"]:
-        steps.append(("See the forms:", command("forms")))
+        return [*steps, ("See the forms:", command("forms"))]
     return [*steps, ("See the records:", command("records"))]
+
+
+def _steps_for_causes(
+    causes: list[Json], settings: Settings, command: Callable[..., str], again: Sequence[str]
+) -> Iterator[tuple[str, str]]:
+    """Those that the state of the crawl and its needs have not given already."""
+    first = {cause["step"]: cause for cause in reversed(causes)}
+    if cause := first.get(Step.MARK_RELEVANT):
+        marking = command("correct", "--relevant", cause["site"])
+        yield "Mark it as relevant:", f"{marking} && {command('crawl', *again)}"
+    if cause := first.get(Step.ADD_LINKED_SITE):
+        hosts = [*settings.scope, host_of(cause["url"])] if settings.scope else []
+        scope = [f"--scope={host}" for host in dict.fromkeys(hosts)]
+        yield "Add that site:", command("crawl", cause["url"], *again, *scope)
+    elif Step.WIDEN in first and settings.seeds_only:
+        yield "Go to more sites:", command("crawl", *again, "--no-seeds-only")
+    if Step.ALLOW_SCRIPTS in first and not settings.render:
+        yield "Run JavaScript:", command("crawl", *again, "--render")
+    if Step.TRY_AGAIN in first:
+        yield "Try again:", command("crawl", *again)
+    if (cause := first.get(Step.SEE_QUERIES)) and cause["form"]:
+        yield "See what was asked:", command("queries", "--form", cause["form"][:8])
+    if Step.SEE_SITES in first:
+        yield "See the sites:", command("sites")
 
 
 def _steps_for_needs(

@@ -50,5 +50,5 @@ class Context:
     def why_left_out(self, url: str, *, is_seed: bool = False) -> str:
         """Empty if the site at this address may be visited."""
         if self.settings.seeds_only and not is_seed:
-            return "it is not one of the seeds' sites"
+            return "it is not one of the sites that you gave"
         return "" if self.scope.allows(url) else "it is outside the scope"

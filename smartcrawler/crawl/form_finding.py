@@ -47,17 +47,20 @@ MAX_FORMS_PER_SITE = 200
 
 
 class FormFinder:
-    def __init__(self, turn: Turn, forms: list[StoredForm]) -> None:
+    def __init__(self, turn: Turn, forms: list[StoredForm], *, is_marked: bool = False) -> None:
         self._turn = turn
+        self._is_marked = is_marked
         self.forms = forms
         self._known = {form.id: form for form in forms}
         self._apis = ApiFinder(turn)
         self._variants: dict[int, dict[str, str]] = {}
 
     @classmethod
-    async def load(cls, turn: Turn) -> Self:
+    async def load(cls, turn: Turn, *, is_marked: bool = False) -> Self:
+        """`is_marked` says that the verdict on the site is the user's own."""
         is_new = turn.site.relevant is None
-        return cls(turn, [] if is_new else await forms_of_site(turn.context.database, turn.site.id))
+        forms = [] if is_new else await forms_of_site(turn.context.database, turn.site.id)
+        return cls(turn, forms, is_marked=is_marked)
 
     async def note(self, page: Page, batch: Batch) -> list[Panel]:
         """Add the page's new forms to the batch, and return the safe searches on the topic."""
@@ -222,7 +225,7 @@ class FormFinder:
     def _is_on_topic(self, panel: Panel, page: Page) -> bool:
         site, topic = self._turn.site, Topic(self._turn.context.crawl.keywords)
         # A site that is relevant without any keyword words its topic in some other way.
-        if site.relevant and not site.keywords:
+        if site.relevant and (self._is_marked or not site.keywords):
             return True
         return is_relevant(topic, panel, page, on_relevant_site=bool(site.relevant))
 

@@ -30,6 +30,8 @@ class Instructions:
     """Taught wrappers, by site."""
     since: date | None = None
     until: date | None = None
+    dates: Mapping[str, Mapping[str, date]] = field(default_factory=dict)
+    """One form's own `from` and `to`, by its id. They take the place of `since` and `until`."""
     sources: Mapping[str, str] = field(default_factory=dict)
     """The text of each source file, by its name."""
     accept_terms: Sequence[str] = ()
@@ -39,6 +41,10 @@ class Instructions:
         return {
             name: text for name, text in self.sources.items() if parsed(text, name).site == site
         }
+
+    def dates_for(self, form_id: int) -> tuple[date | None, date | None]:
+        own = self.dates.get(f"{form_id:016x}")
+        return (own.get("from"), own.get("to")) if own else (self.since, self.until)
 
     def key_for(self, site: str) -> Sequence[str]:
         return self.keys.get(site) or self.keys.get("", ())

@@ -155,6 +155,8 @@ def in_brief(value: object) -> str:
     if isinstance(value, list):
         more = f" and {len(value) - _MOST_SHOWN:,} more" if value[_MOST_SHOWN:] else ""
         return ", ".join(map(in_brief, value[:_MOST_SHOWN])) + more if value else "none"
+    if isinstance(value, dict) and value.keys() <= {"from", "to"}:
+        return " ".join(f"{end} {day}" for end, day in value.items())
     if isinstance(value, dict) or "\n" in str(value):
         return "a copy of your file"
     if isinstance(value, float):

@@ -11,6 +11,7 @@ a host that rests or refuses) passes through the stages and is dealt with here.
 """
 
 import time
+from functools import partial
 
 from smartcrawler.crawl.budget import BudgetSpentError
 from smartcrawler.crawl.explore import Explorer
@@ -63,6 +64,7 @@ async def visit(turn: Turn, locator: Locator) -> None:
 
 async def _next_stage(turn: Turn, locator: Locator, closing: Batch) -> None:
     site = turn.site
+    finder = partial(FormFinder.load, turn, is_marked=locator.adapter.is_corrected(site))
     if reason := turn.context.why_left_out(site.url, is_seed=site.seed):
         if site.seed:
             log.warning("%s is not crawled: %s", site.name, reason)
@@ -71,11 +73,11 @@ async def _next_stage(turn: Turn, locator: Locator, closing: Batch) -> None:
     elif site.queue == Queue.CENTRE:
         await read_centre_pages(turn, locator.adapter, closing)
     elif turn.context.instructions.sources_of(site.name):
-        await _harvest_by_files(turn, await FormFinder.load(turn), closing)
+        await _harvest_by_files(turn, await finder(), closing)
     elif site.relevant is None:
-        await locator.locate(turn, await FormFinder.load(turn))
+        await locator.locate(turn, await finder())
     else:
-        await _explore_and_harvest(turn, locator, await FormFinder.load(turn), closing)
+        await _explore_and_harvest(turn, locator, await finder(), closing)
 
 
 async def _harvest_by_files(turn: Turn, finder: FormFinder, closing: Batch) -> None:

@@ -14,6 +14,7 @@ from smartcrawler.crawl.turn import Turn
 from smartcrawler.crawl.visit import visit
 from smartcrawler.store.batch import Batch
 from smartcrawler.store.tables.crawls import update_crawl
+from smartcrawler.store.tables.jobs import totals_of
 from smartcrawler.store.tables.sites import (
     Queue,
     Site,
@@ -46,6 +47,8 @@ async def prepare(context: Context) -> None:
     reopen_sites(batch, context.crawl.id, harvest=context.settings.submits)
     update_crawl(batch, context.crawl.id, stop_reason="")
     await database.commit(batch)
+    totals = await totals_of(database, crawl_id)
+    context.progress.earlier = totals._replace(requests=context.budget.spent)
     await context.holds.review(database, crawl_id, context.scope)  # last, so that none slips by
 
 

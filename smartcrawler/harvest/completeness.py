@@ -2,9 +2,6 @@
 
 from enum import StrEnum
 
-NOT_FINISHED = "Not finished"
-"""How the evidence begins while there are queries left to ask."""
-
 
 class Completeness(StrEnum):
     COMPLETE = "complete"

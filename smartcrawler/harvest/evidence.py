@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from smartcrawler.harvest.completeness import NOT_FINISHED, Completeness
+from smartcrawler.harvest.completeness import Completeness
 from smartcrawler.harvest.state import Gap, State
 from smartcrawler.records.table import Table
 
@@ -55,7 +55,7 @@ def _verdict(state: State, reading: Reading) -> Verdict:
     if not state.is_finished:
         of = f" of the {'about ' * is_rounded}{total:,} that the site states" if total else ""
         return Verdict(
-            Completeness.PARTIAL, f"{NOT_FINISHED}: {known:,}{of} so far", total, is_rounded
+            Completeness.PARTIAL, f"Not finished: {known:,}{of} so far", total, is_rounded
         )
     gaps = [
         gap

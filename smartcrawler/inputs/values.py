@@ -6,6 +6,7 @@ one form. A field or a choice may be named as the site names it, or by its capti
 
 import difflib
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -67,6 +68,14 @@ def fields_of(form: StoredForm) -> list[FormField]:
         if control.kind in TICKED_KINDS:
             one.choices[control.value] = control.label
     return list(found.values())
+
+
+def in_captions(values: Mapping[str, str], fields: Sequence[FormField]) -> dict[str, str]:
+    """A query as the site's visitors would see it. Fields with one caption keep their names."""
+    counts = Counter(one.caption for one in fields)
+    named = {one.name: one for one in fields if counts[one.caption] == 1}
+    shown = ((named.get(name) or FormField(name), value) for name, value in values.items() if value)
+    return {one.caption: one.choices.get(value) or value for one, value in shown}
 
 
 def values_for(form: StoredForm, given: Given) -> dict[str, list[str]]:

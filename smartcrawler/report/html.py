@@ -12,10 +12,10 @@ from smartcrawler.report.charts import step_chart
 from smartcrawler.report.exports.sheet import field_names
 from smartcrawler.report.keywords import keyword_counts
 from smartcrawler.report.output import is_stdout, text_output
-from smartcrawler.report.text import cell_text, coverage_text, form_verdict, one_line, site_note
+from smartcrawler.report.text import cell_text, coverage_text, one_line, site_note
 from smartcrawler.store.snapshot import Snapshot
 from smartcrawler.store.views.charts import requests_before_each_form
-from smartcrawler.store.views.forms import listed_forms
+from smartcrawler.store.views.forms import databases
 from smartcrawler.store.views.records import Selection, table_records
 from smartcrawler.store.views.sites import ranked_sites
 from smartcrawler.store.views.status import crawl_status
@@ -32,13 +32,20 @@ _LONGEST_CELL = 200
 def write_report(snapshot: Snapshot, file: Path) -> None:
     if not is_stdout(file) and file.suffix.lower() not in ("", ".html", ".htm"):
         raise InputError(f"the report is a web page, so name it {file.with_suffix('.html')}")
+    html = report_html(snapshot)
+    with text_output(file) as stream:
+        stream.write(html)
+
+
+def report_html(snapshot: Snapshot) -> str:
     status = crawl_status(snapshot)
+    found = sorted(databases(snapshot), key=lambda form: -form["records"])
     counts = keyword_counts(snapshot) if status["topic"] else None
     keywords = sorted(status["topic"], key=lambda word: -counts.total[word]) if counts else []
-    html = _template().render(
+    return _template().render(
         status=status,
         sites=list(islice(ranked_sites(snapshot), MOST_ROWS)),
-        forms=list(islice(listed_forms(snapshot, searches_only=True), MOST_ROWS)),
+        databases=found,
         growth=step_chart(requests_before_each_form(snapshot), status["requests"]),
         samples=_samples(snapshot),
         keywords=keywords[:MOST_KEYWORDS],
@@ -47,8 +54,6 @@ def write_report(snapshot: Snapshot, file: Path) -> None:
         written_at=time.strftime("%Y-%m-%d %H:%M UTC", time.gmtime()),
         version=__version__,
     )
-    with text_output(file) as stream:
-        stream.write(html)
 
 
 def _samples(snapshot: Snapshot) -> list[Json]:
@@ -78,7 +83,6 @@ def _template() -> jinja2.Template:
         cell=_cell,
         number="{:,}".format,
         coverage=coverage_text,
-        form_verdict=form_verdict,
         site_note=site_note,
     )
     return templates.get_template("report.html")

@@ -40,8 +40,19 @@ def print_summary(console: Console, snapshot: Snapshot) -> Json:
         console.print(plain(f"These are the best {MOST_SITES}.{of_all}", "dim"))
     _print_databases(console, status)
     _print_needs(console, status["needs_you"])
-    _print_near_misses(console, status["near_misses"])
+    told = {cause["site"] for cause in status["why_no_records"]}
+    _print_near_misses(console, [one for one in status["near_misses"] if one["site"] not in told])
+    _print_causes(console, status["why_no_records"])
     return status
+
+
+def _print_causes(console: Console, causes: list[Json]) -> None:
+    if causes:
+        console.print()
+        console.print(plain("Why there are no records", "bold yellow"))
+    for cause in causes:
+        console.print(Text(one_line(f"  {cause['text']}")), soft_wrap=True)
+        console.print(plain(f"    {cause['advice']}", "dim"), soft_wrap=True)
 
 
 def _print_databases(console: Console, status: Json) -> None:

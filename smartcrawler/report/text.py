@@ -45,8 +45,8 @@ def counted(number: int, noun: str) -> str:
 
 def form_state(form: Json) -> str:
     status, reason = form["status"], form["status_reason"]
-    says_it_all = reason.startswith((status, "paused"))
-    return str(reason if says_it_all else ": ".join(filter(None, (status, reason))))
+    status = "paused" if form["paused_by"] else status
+    return str(reason if reason == status else ": ".join(filter(None, (status, reason))))
 
 
 def site_note(site: Json) -> str:
@@ -70,7 +70,7 @@ def coverage_text(row: Json) -> str:
 
 def form_verdict(form: Json) -> str:
     """How complete its table is and how we know, or else why it has none."""
-    if form["evidence"].startswith("Not harvested") or not form["completeness"]:
+    if not form["is_harvested"]:
         return form_state(form)
     return f"{form['completeness']}. {form['evidence']}"
 

@@ -1,9 +1,18 @@
 """What a request may choose for a crawl, and how the operator's settings bound it."""
 
-from typing import Annotated, Self
+from datetime import date
+from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints, field_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    field_validator,
+)
 
+from smartcrawler.domain import Json
 from smartcrawler.errors import InputError
 from smartcrawler.settings import Settings
 from smartcrawler.urls import Scope
@@ -15,6 +24,18 @@ _SWITCHES = ("seeds_only", "approve_first", "details")
 _UNLESS_TURNED_OFF = ("harvest", "render")
 
 Short = Annotated[str, StringConstraints(min_length=1, max_length=300)]
+ID_PATTERN = r"^[0-7][0-9a-f]{15}$"
+
+
+def _in_order(days: dict[str, str]) -> dict[str, str]:
+    first, last = (date.fromisoformat(days[end]) if end in days else None for end in ("from", "to"))
+    if first and last and first > last:
+        raise ValueError(f"the first day, {first}, is after the last, {last}")
+    return days
+
+
+Day = Annotated[str, Field(pattern=r"^[12][0-9]{3}-[0-9]{2}-[0-9]{2}$", examples=["2024-01-31"])]
+Days = Annotated[dict[Literal["from", "to"], Day], AfterValidator(_in_order)]
 
 
 class Given(BaseModel):
@@ -54,6 +75,9 @@ class Options(Given):
         max_length=100,
         description="What to try in a field, by its name or label. `ID:FIELD` names one form's.",
     )
+    dates: dict[Annotated[str, Field(pattern=ID_PATTERN)], Days] = Field(
+        default={}, max_length=1000, description="The days to ask a form for, by its id."
+    )
 
     @field_validator("scope")
     @classmethod
@@ -62,10 +86,12 @@ class Options(Given):
         return patterns
 
     def changed_by(self, changes: Self) -> Self:
-        """Only by the members that were sent. An empty list takes a field's values away."""
-        others = {key: given for key, given in self.values.items() if key not in changes.values}
-        values = others | {key: given for key, given in changes.values.items() if given}
-        return self.model_copy(update=changes.model_dump(exclude_unset=True) | {"values": values})
+        """Only by the members that were sent. An empty entry takes values or dates away."""
+        merged = {
+            name: _merged(getattr(self, name), getattr(changes, name))
+            for name in ("values", "dates")
+        }
+        return self.model_copy(update=changes.model_dump(exclude_unset=True) | merged)
 
     def refuse_beyond(self, operator: Settings, before: "Options") -> None:
         """What the server would not obey must not look accepted."""
@@ -87,6 +113,11 @@ class Options(Given):
                 **{name: getattr(self, name) or getattr(operator, name) for name in _SWITCHES},
             }
         )
+
+
+def _merged(old: Json, new: Json) -> Json:
+    others = {key: given for key, given in old.items() if key not in new}
+    return others | {key: given for key, given in new.items() if given}
 
 
 def ceilings(operator: Settings) -> dict[str, int]:

@@ -10,9 +10,11 @@ import time
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
+from datetime import date
 from typing import Protocol
 
 from smartcrawler.crawl.context import Context
+from smartcrawler.crawl.instructions import Instructions
 from smartcrawler.crawl.kept_settings import RunSettings
 from smartcrawler.crawl.locate.locator import Locator
 from smartcrawler.crawl.progress import Progress, log
@@ -91,6 +93,14 @@ class Runner:
     @property
     def options(self) -> Options:
         return Options.model_construct(**self.job.options)
+
+    @property
+    def told(self) -> Instructions:
+        dates: dict[str, dict[str, date]] = {
+            form: {end: date.fromisoformat(day) for end, day in days.items()}
+            for form, days in self.options.dates.items()
+        }
+        return replace(self.kept.told(), values=self.options.values, dates=dates)
 
     @property
     def state(self) -> str:
@@ -227,7 +237,7 @@ class Runner:
     async def _context(self) -> Context:
         shared, options, crawl = self._shared, self.options, await self._stored()
         refresh = self.job.round > crawl.round
-        instructions = replace(self.kept.told(), refresh=refresh, values=options.values)
+        instructions = replace(self.told, refresh=refresh)
         context = Context(
             options.within(with_kept(shared.settings, self.kept)),
             crawl,

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Sequence
 from itertools import count
 
+from smartcrawler.crawl.harvest.wishes import takes_dates
 from smartcrawler.crawl.holds import reopen_for
 from smartcrawler.crawl.instructions import Instructions
 from smartcrawler.crawl.kept_settings import RunSettings
@@ -33,10 +34,10 @@ from smartcrawler.store.tables.crawls import (
     update_crawl,
 )
 from smartcrawler.store.tables.forms import form_with_prefix, search_forms, update_form
-from smartcrawler.store.tables.home_pages import correct_site
+from smartcrawler.store.tables.home_pages import correct_site, corrections
 from smartcrawler.store.tables.jobs import Job, State, find_job, put_job
 from smartcrawler.store.tables.seeds import add_seeds
-from smartcrawler.store.tables.sites import next_ready_at
+from smartcrawler.store.tables.sites import next_ready_at, site_id
 from smartcrawler.store.tables.terms import accept_terms_by_id
 from smartcrawler.urls import NarrowedScope, site_of
 from smartcrawler_extractors import Wrapper
@@ -127,11 +128,21 @@ class Supervisor:
             named = " and ".join(f"{whose} scope ({', '.join(s)})" for whose, s in scopes if s)
             raise InputError(f"seeds: none is inside {named}")
 
-    async def add_seeds(self, runner: Runner, seeds: Sequence[str]) -> None:
+    async def add_seeds(self, runner: Runner, seeds: Sequence[str]) -> list[str]:
+        """Returns why some were left out."""
         _refuse_if_cancelled(runner)
         self._check_scope(seeds, runner.options)
+        marks = await corrections(self._shared.database, runner.crawl.id)
+        refused = {
+            url: f"you marked {site_of(url)} as not relevant: mark it as relevant first"
+            for url in seeds
+            if marks.get(site_id(runner.crawl.id, site_of(url))) is False
+        }
+        if not (wanted := [url for url in seeds if url not in refused]):
+            raise InputError(f"seeds: {refused[seeds[0]]}")
         async with runner.held(wake=True) as batch:
-            _add_seeds(batch, runner.crawl.id, seeds)
+            _add_seeds(batch, runner.crawl.id, wanted)
+        return list(dict.fromkeys(refused.values()))
 
     async def move(self, runner: Runner, state: State, *, refresh: bool = False) -> None:
         """Pause, resume, cancel, or begin a refresh."""
@@ -154,6 +165,7 @@ class Supervisor:
         wanted = change(before)
         wanted.refuse_beyond(self._shared.settings, before)
         await self._check_values(runner, wanted.values)
+        await self._check_dates(runner, wanted.dates.keys() - before.dates.keys())
         is_more_than_schedule = before != wanted.model_copy(
             update={"refresh_every": before.refresh_every}
         )
@@ -178,7 +190,14 @@ class Supervisor:
         if new and (problem := ValueCheck(new, await search_forms(database, crawl_id)).problem):
             raise InputError(f"values: {problem}")
 
+    async def _check_dates(self, runner: Runner, form_ids: set[str]) -> None:
+        for form_id in form_ids:
+            form = await form_with_prefix(self._shared.database, runner.crawl.id, form_id)
+            if not (form.kind and takes_dates(form, runner.told)):
+                raise InputError(f"dates: the form at {form.page} has no range of dates")
+
     async def mark(self, runner: Runner, site: str, *, relevant: bool) -> None:
+        _refuse_if_cancelled(runner)
         async with runner.held(wake=True):
             await correct_site(self._shared.database, runner.crawl.id, site, relevant=relevant)
 

@@ -38,7 +38,7 @@ def test_the_report_has_sites_coverage_growth_samples_and_both_classifiers(tmp_p
         assert said in text
     assert page.css_first(".track div").attributes["style"] == "width: 25.0%"
     assert page.css_first("path").attributes["d"] == "M0 200H176.0V100.0H528.0V0.0H880.0"
-    assert [heading.text() for heading in page.css(".pair h3")] == ["NB", "NBSVM"]
+    assert [heading.text() for heading in page.css(".pair h4")] == ["NB", "NBSVM"]
     assert [bar.text() for bar in page.css(".bars div")] == ["1"] * 6
 
 

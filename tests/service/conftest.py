@@ -9,7 +9,7 @@ from tests.support.command import in_background
 from tests.support.register import Register, permits
 from tests.support.server import serve
 
-_SITES = 32
+_SITES = 80
 
 
 @pytest.fixture(scope="package")
@@ -42,3 +42,20 @@ def new_site(daemon, spare_sites):
 def harvested(daemon, new_site):
     """The name of a finished crawl of `permits(45)`, which tests only read."""
     return daemon.finished(daemon.start(new_site().url(), name="harvested"))["name"]
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from tests.service.browser import chromium  # which skips the test if there is no Playwright
+
+    with chromium() as launched:
+        yield launched
+
+
+@pytest.fixture
+def page(browser):
+    from tests.service.browser import tab
+
+    with tab(browser) as opened:
+        yield opened
+        assert opened.faults == []

@@ -5,11 +5,9 @@ import re
 from html import escape
 from urllib.parse import quote
 
-import pytest
-
 from smartcrawler.demo.web import serve_demo
 from smartcrawler.service.web.sandbox import POLICY
-from tests.service.browser import chromium, expect, point_at, tab
+from tests.service.browser import expect, point_at
 from tests.service.daemon import serving
 from tests.support.chromium import needs_chromium
 from tests.support.command import in_background
@@ -20,19 +18,6 @@ from tests.support.walled import Walled
 pytestmark = needs_chromium
 
 TOKEN = "a-token-for-these-tests"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as launched:
-        yield launched
-
-
-@pytest.fixture
-def page(browser):
-    with tab(browser) as opened:
-        yield opened
-        assert opened.faults == []
 
 
 def open_tab(page, name):
@@ -57,13 +42,11 @@ def test_from_a_topic_to_a_csv_with_a_taught_field(page, tmp_path):
         page.get_by_role("textbox", name="Topic").fill(demo.topic)
         page.get_by_role("button", name="Start crawl").click()
         expect(page.get_by_role("alert")).to_contain_text("at least one web address")
-        page.get_by_role("textbox", name="Seeds").fill(demo.seed)
+        page.get_by_role("textbox", name="Sites to start from").fill(demo.seed)
         page.get_by_label("Ask me before submitting").check()
         page.get_by_role("button", name="Start crawl").click()
         expect(page.locator("[data-total=records]")).to_have_text("0")
-        page.get_by_role("link", name="See the forms").click()
-        page.get_by_role("button", name="Approve").click()
-        open_tab(page, "Overview")
+        page.get_by_role("table", name="Databases").get_by_role("button", name="Approve").click()
         truth = demo.records["violations"]
         expect(page.locator("[data-total=records]")).to_have_text(f"{len(truth):,}")
         expect(page.get_by_role("button", name="Refresh now")).to_be_visible()
@@ -162,9 +145,9 @@ def test_values_given_to_a_finished_form_are_tried(page, daemon, new_site):
     expected = form["records"] + sum(record["holder"] in holders for record in register.records)
     assert expected > form["records"]
 
-    page.goto(f"{daemon.url}#/crawls/{name}/databases/{form['id']}/queries")
+    page.goto(f"{daemon.url}#/crawls/{name}/databases/{form['id']}/values")
     page.get_by_role("button", name="Give values to try").click()
-    page.get_by_label("Values").last.fill(f" {holders[0]} \n\n{holders[1]}\n")
+    page.get_by_role("textbox", name="Values").fill(f" {holders[0]} \n\n{holders[1]}\n")
     page.get_by_role("button", name="Try them").click()
     expect(page.locator("#toasts")).to_contain_text("2 values will be tried")
     crawl = daemon.finished(name)
@@ -180,12 +163,12 @@ def test_values_belong_to_one_form_and_are_shown_and_removed(page, daemon, new_s
     narrowed, other = daemon.all(f"{name}/forms")
     county = rows[0]["county"]
 
-    page.goto(f"{daemon.url}#/crawls/{name}/databases/{narrowed['id']}/queries")
+    page.goto(f"{daemon.url}#/crawls/{name}/databases/{narrowed['id']}/values")
     page.get_by_role("button", name="Give values to try").click()
-    page.get_by_label("Values").last.fill(f"{county}x")
+    page.get_by_role("textbox", name="Values").fill(f"{county}x")
     page.get_by_role("button", name="Try them").click()
     expect(page.get_by_role("alert")).to_contain_text(f"choices are '{county}'")
-    page.get_by_label("Values").last.fill(county.lower())
+    page.get_by_role("textbox", name="Values").fill(county.lower())
     page.get_by_role("button", name="Try them").click()
     expect(page.get_by_text("For this form only")).to_be_visible()
     daemon.send("PATCH", f"{name}/options", {"approve_first": False})

@@ -23,20 +23,25 @@ def file_of(form: StoredForm, told: Instructions) -> SourceFile:
 
 def wanted_of(form: StoredForm, told: Instructions) -> Wanted:
     """A flag overrules the file."""
-    file = file_of(form, told)
+    file, (since, until) = file_of(form, told), told.dates_for(form.id)
     return Wanted(
         values_for(form, file.values) | values_for(form, told.values),
-        told.since or file.since,
-        told.until or file.until,
+        since or file.since,
+        until or file.until,
         field_named(form, file.sweep) if file.sweep else "",
         file.cap,
         str(file.pager or ""),
     )
 
 
+def takes_dates(form: StoredForm, told: Instructions) -> bool:
+    inputs = make_source(file_of(form, told), form.panel, date.today()).inputs
+    return any(bounds.is_time for bounds in inputs.ranges)
+
+
 def why_not_possible(form: StoredForm, told: Instructions) -> str:
     """A wish that cannot be met must not turn into a harvest of everything."""
-    if not (form.source_file or told.since or told.until):
+    if not (form.source_file or any(told.dates_for(form.id))):
         return ""
     file, wanted = file_of(form, told), wanted_of(form, told)
     inputs = make_source(file, form.panel, date.today()).inputs
@@ -46,8 +51,8 @@ def why_not_possible(form: StoredForm, told: Instructions) -> str:
     if file.sweep and wanted.sweep not in inputs.names:
         known = f"only {', '.join(inputs.names)}" if inputs.names else "nor any other"
         return f"{file.place_of('sweep')}: the form has no field {file.sweep!r} to sweep, {known}"
-    if wanted.has_dates and not any(bounds.is_time for bounds in inputs.ranges):
-        if told.since or told.until:
+    if wanted.has_dates and not takes_dates(form, told):
+        if any(told.dates_for(form.id)):
             return "it has no range of dates for --from and --to"
         return f"{file.place_of('from' if file.since else 'to')}: the form has no range of dates"
     return ""

@@ -216,7 +216,8 @@ class Locator:
             is_example = not (front.is_by_meaning or _is_directory(page, site.name))
             self.adapter.learn_home_page(batch, site, front.digest, is_example=is_example)
         if relevant or site.seed:
-            log.info("%s: %s", site.name, "relevant" if relevant else "a seed, but off the topic")
+            said = "relevant" if relevant else "off the topic, and explored since you gave it"
+            log.info("%s: %s", site.name, said)
             return True
         if not page.nofollow and self.adapter.lists_deep_sites(link.url for link in page.links):
             OutlinkCollector(turn, self.adapter).take(page, page.links, batch)

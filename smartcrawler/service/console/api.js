@@ -10,6 +10,8 @@ export const crawlPath = (name, ...rest) =>
 
 export const get = (path, query, signal) => call(address(path, query), { signal });
 
+export const getText = (path, signal) => answer(path, { signal }).then((response) => response.text());
+
 export const send = (method, path, body, signal) =>
   call(path, {
     method,
@@ -29,7 +31,9 @@ export async function everything(path, query, signal) {
   return items;
 }
 
-async function call(url, options) {
+const call = (url, options) => answer(url, options).then((response) => (response.status === 204 ? null : response.json()));
+
+async function answer(url, options) {
   let response;
   try {
     response = await fetch(url, options);
@@ -37,7 +41,11 @@ async function call(url, options) {
     if (error.name === "AbortError") throw error;
     throw new Error("The server does not answer. Is smartcrawler serve still running?");
   }
-  if (response.ok) return response.status === 204 ? null : response.json();
+  if (response.ok) return response;
+  if (response.status === 401 && url !== "api/session") {
+    dispatchEvent(new Event("signedout"));
+    throw new Error("You had been signed out, so that was not done. Try again.");
+  }
   const body = await response.json().catch(() => null);
   const message = body?.error?.message ?? `The server answered with status ${response.status}.`;
   throw Object.assign(new Error(message), { status: response.status });

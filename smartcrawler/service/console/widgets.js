@@ -2,10 +2,12 @@
 
 import { address } from "./api.js";
 import { h } from "./dom.js";
-import { capital, number, shortUrl } from "./words.js";
+import { capital, number, sentence, shortUrl } from "./words.js";
 
 export const route = (parts, query) =>
   address(`#/${parts.map(encodeURIComponent).join("/")}`, query);
+
+export const noSuchPage = () => Object.assign(new Error("There is no such page."), { status: 404 });
 
 export const isWebAddress = (text) => /^https?:\/\/\S+$/i.test(text);
 
@@ -18,16 +20,22 @@ export const outside = (url, text = shortUrl(url)) =>
 const TONES = {
   live: ["running", "harvesting"],
   good: ["finished", "done", "new", "complete"],
-  warn: ["paused", "queued", "needs you", "needs other values", "stopped", "needs --render", "awaiting approval", "changed", "capped", "unknown"],
-  bad: ["failed", "gone", "partial"],
+  warn: ["paused", "queued", "needs you", "needs other values", "stopped", "needs a browser", "awaiting approval", "changed", "capped", "cut short", "unknown", "limit", "no records"],
+  bad: ["failed", "gone", "partial", "refused", "not understood"],
 };
 
-export function badge(state) {
+export function badge(state, words = state) {
   const tone = Object.keys(TONES).find((name) => TONES[name].includes(state)) ?? "plain";
-  return h(`span.badge.${tone}`, capital(state));
+  return h(`span.badge.${tone}`, capital(words));
 }
 
-export const chips = (words) => h("span.chips", words.map((word) => h("span.chip", word)));
+const ENDINGS = { limit: "stopped at a limit", "needs you": "waiting for you", "no records": "found no records", done: "finished" };
+export const stateBadge = ({ state, ending }) => badge(ending ?? state, ENDINGS[ending]);
+
+export function chips(words, most = Infinity) {
+  const shown = words.length > most ? [...words.slice(0, most), `and ${number(words.length - most)} more`] : words;
+  return h("span.chips", shown.map((word) => h("span.chip", word)));
+}
 
 export const meter = (share) =>
   h("span.meter", h("span", { style: { width: `${100 * Math.min(1, share)}%` } }));
@@ -66,7 +74,7 @@ export function pager(link, cursor, next) {
 }
 
 export function toast(message, tone = "good") {
-  const note = h(`.toast.${tone}`, capital(message));
+  const note = h(`.toast.${tone}`, sentence(message));
   document.getElementById("toasts").append(note);
   setTimeout(() => note.remove(), tone === "good" ? 4000 : 10000);
 }
@@ -91,15 +99,28 @@ export function button(selector, label, action, properties = {}) {
   return h(selector, all, label);
 }
 
-/** A form that shows its failure above its buttons. */
+/** A form that shows its failure above its buttons, whether the browser or the server found it. */
 export function form(content, buttons, submit) {
   const failure = h("");
-  const onsubmit = acting(
-    () => (failure.replaceChildren(), submit(element.elements)),
-    (error) => failure.replaceChildren(notice("bad", capital(error.message))),
-  );
-  const element = h("form.fields", { onsubmit }, content, failure, h(".actions", buttons));
+  const checked = () => {
+    failure.replaceChildren();
+    const invalid = element.querySelector(":invalid");
+    if (invalid) throw new Error(`${invalid.name}: ${invalid.title || invalid.validationMessage}`);
+    return submit(element.elements);
+  };
+  const onsubmit = acting(checked, (error) => failure.replaceChildren(notice("bad", pointOut(element, error.message))));
+  const element = h("form.fields", { onsubmit, novalidate: true }, content, failure, h(".actions", buttons));
   return element;
+}
+
+/** A message may begin with the API's name for a field. That field is shown, and named by its label. */
+function pointOut(element, message) {
+  const [, name, rest] = message.match(/^(?:options\.)?([a-z_]+)(?:\.[^:]*)?: (.*)/s) ?? [];
+  const control = name && element.elements.namedItem(name);
+  if (!control) return sentence(rest ?? message);
+  control.closest("details")?.setAttribute("open", "");
+  control.focus();
+  return sentence(`${control.closest("label").querySelector(".label")?.textContent ?? name}: ${rest}`);
 }
 
 export const field = (label, control, hint) =>
@@ -109,9 +130,21 @@ export const check = (label, properties, hint) =>
   h("label.check", h("input", { type: "checkbox", ...properties }), h("span", label, hint ? h("span.hint", hint) : null));
 
 export function dialog(title, content, confirm, submit) {
-  const close = h("button", { type: "button", onclick: () => element.close() }, "Close");
-  const body = form(content, [close, confirm], async (given) => (await submit(given), element.close()));
-  const element = h("dialog", { "aria-label": title, onclose: () => element.remove() }, h("h2", title), body);
+  const body = form(content, [closer(), confirm], async (given) => (await submit(given), element.close()));
+  const element = modal("dialog", title, h("h2", title), body);
+}
+
+/** A large dialog that only shows something. */
+export const viewer = (title, ...content) => modal("dialog.viewer", title, h(".advice", h("h2", title), closer()), content);
+
+const closer = () => h("button", { type: "button", onclick: ({ target }) => target.closest("dialog").close() }, "Close");
+
+function modal(selector, title, ...content) {
+  const element = h(selector, { "aria-label": title, onclose: () => element.remove() }, content);
   document.body.append(element);
   element.showModal();
+  return element;
 }
+
+/** A dialog belongs to the page that opened it. */
+export const closeDialogs = () => document.querySelectorAll("dialog").forEach((element) => element.close());

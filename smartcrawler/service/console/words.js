@@ -27,3 +27,18 @@ export function queryText(values) {
 }
 
 export const shortUrl = (url) => url.replace(/^https?:\/\/(www\.)?/, "");
+
+/** The server words its reasons for the command line too. Here, a setting has the name of its field. */
+const ON_SCREEN = [
+  [/reached --max-pages (\d+)/g, (_, most) => `reached the limit of ${counted(Number(most), "request")} in all`],
+  [/reached --max-requests-per-(site|domain) (\d+)/g, (_, what, most) => `reached the limit of ${counted(Number(most), "request")} to one ${what}`],
+  [/--scope or --seeds-only/g, "“Scope” or “Stay on these sites”"],
+  [/outside --scope/g, "outside the scope"],
+  [/--no-render has turned the browser off: crawl again with --render/g, "“Run JavaScript where needed” is off"],
+  [/needs --render/g, "needs a browser"],
+  [/--from and --to/g, "the dates that you gave"],
+  [/`crawl --refresh`/g, "a refresh"],
+  [/give --allow-net/g, "start the server with --allow-net"],
+];
+
+export const sentence = (text) => capital(ON_SCREEN.reduce((said, [flag, words]) => said.replace(flag, words), text));

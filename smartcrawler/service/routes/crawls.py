@@ -6,6 +6,7 @@ from typing import Annotated
 
 from fastapi import APIRouter
 from fastapi.concurrency import run_in_threadpool
+from fastapi.responses import HTMLResponse, Response
 from fastapi.sse import EventSourceResponse
 from pydantic import Field, StringConstraints, TypeAdapter
 
@@ -13,6 +14,7 @@ from smartcrawler.domain import Json
 from smartcrawler.errors import InputError
 from smartcrawler.inputs.seeds import Seeds, pasted_seeds
 from smartcrawler.inputs.topics import read_topic
+from smartcrawler.report.html import report_html
 from smartcrawler.service.options import Given, Options
 from smartcrawler.service.runner import QUEUED, Runner
 from smartcrawler.service.timeline import latest
@@ -29,6 +31,8 @@ router = APIRouter(prefix="/api/crawls", tags=["Crawls"])
 EVENT_EVERY = 0.5
 MOST_SEED_LINES = 20_000
 _MOST_NEEDS = 50
+_HTML = HTMLResponse.media_type
+_REPORT = "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'"
 _TIME = TypeAdapter(float)
 
 SeedLines = Annotated[
@@ -50,14 +54,15 @@ class MoreSeeds(Given):
     seeds: SeedLines
 
 
-@router.get("", response_model=Listing[schemas.Crawl])
-async def list_crawls(work: Work, cursor: Cursor = None, limit: Limit = 100) -> Json:
+@router.get("", response_model=Listing[schemas.Listed])
+def list_crawls(work: Work, cursor: Cursor = None, limit: Limit = 100) -> Json:
     """The newest first."""
     before = place_in(cursor, _TIME)
     runners = sorted(work.supervisor.runners.copy().values(), key=lambda r: -r.crawl.created_at)
     runners = [r for r in runners if before is None or r.crawl.created_at < before]
     after = cursor_for(runners[limit - 1].crawl.created_at) if runners[limit:] else None
-    return {"items": [_described(runner) for runner in runners[:limit]], "next": after}
+    items = [_described(runner) | {"ending": work.ending(runner)} for runner in runners[:limit]]
+    return {"items": items, "next": after}
 
 
 @router.post("", status_code=201, response_model=schemas.Seeded)
@@ -76,6 +81,7 @@ def get_crawl(work: Work, crawl: Named) -> Json:
     """How far it has come, and what needs you."""
     points = ("seconds", *Totals._fields)
     return _described(crawl) | {
+        "ending": work.ending(crawl),
         "status": work.recalled(crawl, "status", _status),
         "timeline": [dict(zip(points, point, strict=True)) for point in crawl.job.timeline],
         "doing": crawl.progress.doing.copy(),
@@ -97,6 +103,13 @@ async def watch_crawl(work: Work, crawl: Named) -> AsyncIterator[schemas.Progres
         if progress.state not in (State.RUNNING, QUEUED):
             return
         await asyncio.sleep(EVENT_EVERY)
+
+
+@router.get("/{name}/report", response_class=Response, responses={200: {"content": {_HTML: {}}}})
+def get_report(work: Work, crawl: Named) -> Response:
+    """What it found and how complete that is, as one page that can be saved and sent."""
+    with work.snapshot(crawl) as snapshot:
+        return HTMLResponse(report_html(snapshot), headers={"content-security-policy": _REPORT})
 
 
 @router.post("/{name}/pause", response_model=schemas.Crawl)
@@ -133,8 +146,8 @@ async def add_seeds(work: Work, crawl: Named, more: MoreSeeds) -> Json:
     seeds = await _seeds(more.seeds)
     if not seeds.urls:
         raise InputError("seeds: give at least one web address")
-    await work.engine.call(work.supervisor.add_seeds(crawl, seeds.urls))
-    return _described(crawl) | {"warnings": seeds.problems}
+    refused = await work.engine.call(work.supervisor.add_seeds(crawl, seeds.urls))
+    return _described(crawl) | {"warnings": [*seeds.problems, *refused]}
 
 
 @router.put("/{name}/options", response_model=schemas.Crawl)
@@ -146,7 +159,7 @@ async def set_options(work: Work, crawl: Named, options: Options) -> Json:
 
 @router.patch("/{name}/options", response_model=schemas.Crawl)
 async def change_options(work: Work, crawl: Named, changes: Options) -> Json:
-    """Change only the options that are sent. In `values`, an empty list removes a field's."""
+    """Change only the options that are sent. In `values` and `dates`, an empty entry removes."""
     await work.engine.call(work.supervisor.configure(crawl, lambda now: now.changed_by(changes)))
     return _described(crawl)
 
@@ -183,5 +196,6 @@ def _status(snapshot: Snapshot) -> Json:
     status = crawl_status(snapshot)
     return status | {
         "needs_you": status["needs_you"][:_MOST_NEEDS],
+        "forms_on_hold": sum(bool(need["form"]) for need in status["needs_you"]),
         "nothing_reached": why_nothing_was_reached(snapshot),
     }

@@ -42,6 +42,12 @@ async def sign_in(work: Work, given: SignIn, request: Request, response: Respons
     response.set_cookie(COOKIE, session, httponly=True, samesite="strict", secure=is_secure)
 
 
+@open_router.delete("/api/session", status_code=204)
+async def sign_out(response: Response) -> None:
+    """Take the cookie from this browser."""
+    response.delete_cookie(COOKIE, httponly=True, samesite="strict")
+
+
 @router.get("/metrics", response_class=Response, responses={200: {"content": {"text/plain": {}}}})
 def get_metrics(work: Work) -> Response:
     """For Prometheus."""
@@ -58,6 +64,7 @@ def get_server(work: Work) -> Json:
         **settings.model_dump(include={"scope", "delay", "max_requests_per_site"}),
         "ceilings": ceilings(settings),
         "fixed": fixed_switches(settings),
+        "needs_token": work.access.needs_token,
         "can_search": settings.can_search,
         "formats": [kind for kind in MEDIA_TYPES if kind not in _NEEDS or find_spec(_NEEDS[kind])],
         "topics": [

@@ -5,6 +5,7 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Annotated, TypeVar, cast
+from weakref import WeakKeyDictionary
 
 from fastapi import Depends, Path, Request
 
@@ -12,6 +13,7 @@ from smartcrawler.service.browsing.index import TableIndex
 from smartcrawler.service.browsing.tables import Indexes
 from smartcrawler.service.engine import Engine
 from smartcrawler.service.metrics import Metrics
+from smartcrawler.service.options import ID_PATTERN as ID_PATTERN
 from smartcrawler.service.runner import Runner
 from smartcrawler.service.supervisor import Supervisor
 from smartcrawler.service.web.access import Access
@@ -20,11 +22,11 @@ from smartcrawler.settings import Settings
 from smartcrawler.store.reader import Reader
 from smartcrawler.store.snapshot import Snapshot
 from smartcrawler.store.tables.jobs import State
+from smartcrawler.store.views.status import Ending, ending
 
 T = TypeVar("T")
 
 NAME_PATTERN = r"^[a-z0-9][a-z0-9-]{0,62}$"
-ID_PATTERN = r"^[0-7][0-9a-f]{15}$"
 
 
 @dataclass(slots=True)
@@ -37,6 +39,9 @@ class Dependencies:
     is_stopping: Callable[[], bool]
     indexes: Indexes = field(default_factory=Indexes)
     _recall: StaleCache = field(default_factory=StaleCache)
+    _endings: WeakKeyDictionary[Runner, tuple[int, Ending]] = field(
+        default_factory=WeakKeyDictionary
+    )
 
     @property
     def supervisor(self) -> Supervisor:
@@ -44,6 +49,16 @@ class Dependencies:
 
     def snapshot(self, crawl: Runner) -> AbstractContextManager[Snapshot]:
         return self.reader.snapshot(crawl.crawl.name)
+
+    def ending(self, crawl: Runner) -> Ending | None:
+        """Each is kept, since the list of all crawls is asked for every few seconds."""
+        if crawl.job.state is not State.FINISHED:
+            return None
+        edition, known = crawl.edition, self._endings.get(crawl)
+        if known is None or known[0] != edition:
+            with self.snapshot(crawl) as snapshot:
+                known = self._endings[crawl] = edition, ending(snapshot)
+        return known[1]
 
     def recalled(self, crawl: Runner, what: Hashable, read: Callable[[Snapshot], T]) -> T:
         """For a read whose cost grows with the crawl. While that runs, it may be a little old."""

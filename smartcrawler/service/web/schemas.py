@@ -1,5 +1,6 @@
 """The answers of the API. Times are Unix seconds unless they are text."""
 
+from datetime import date
 from typing import Literal
 
 from pydantic import BaseModel, Field
@@ -8,6 +9,8 @@ from smartcrawler.service.options import Options
 from smartcrawler.service.web.paging import Listing
 from smartcrawler.sources.column_views import ColumnViews
 from smartcrawler.store.tables.jobs import State
+from smartcrawler.store.views.advice import Step
+from smartcrawler.store.views.status import Ending
 
 Values = dict[str, str | list[str]]
 
@@ -32,6 +35,10 @@ class Crawl(BaseModel):
     error: str
     created_at: float
     next_run_at: float | None = Field(description="The next refresh, or when a host's rest ends.")
+
+
+class Listed(Crawl):
+    ending: Ending | None = Field(description="What a `finished` crawl has come to.")
 
 
 class Seeded(Crawl):
@@ -67,8 +74,20 @@ class NearMiss(BaseModel):
     reason: str
 
 
+class Cause(BaseModel):
+    text: str
+    advice: str
+    step: Step
+    site: str
+    url: str
+    form: str = Field(
+        description="Like `site` and `url`, it is empty unless the step is about one."
+    )
+
+
 class Database(BaseModel):
     id: str
+    name: str
     site: str
     page: str
     records: int
@@ -100,6 +119,7 @@ class Refresh(Refreshed):
 
 class Status(Refreshed):
     stop_reason: str
+    requests: int = Field(description="Since the last refresh began, as the limits count them.")
     sites_found: int
     sites_visited: int
     sites_relevant: int
@@ -112,7 +132,9 @@ class Status(Refreshed):
     unknown: int
     databases: list[Database] = Field(description="The largest.")
     refreshes: int
-    needs_you: list[Need]
+    why_no_records: list[Cause] = Field(description="Once it has stopped with none.")
+    needs_you: list[Need] = Field(description="The first 50.")
+    forms_on_hold: int = Field(description="All that need you.")
     near_misses: list[NearMiss] = Field(description="Sites with a database, nearly on the topic.")
     accepted_terms: list[AcceptedTerms]
     nothing_reached: str | None = Field(description="Why no seed could be crawled, if none could.")
@@ -124,7 +146,7 @@ class Line(BaseModel):
     message: str
 
 
-class Progress(Crawl):
+class Progress(Listed):
     status: Status
     timeline: list[Point]
     doing: dict[str, str] = Field(description="What each site in hand is busy with.")
@@ -171,6 +193,9 @@ class Form(Harvested):
     fields: list[str]
     status: str
     status_reason: str
+    paused_by: str | None = Field(description="Its site's `stop`, or `crawl`, if it cannot go on.")
+    is_harvested: bool = Field(description="At least in part.")
+    next_step: Step | None
     coverage: float | None = Field(description="It is 1 only if the table is complete.")
     completeness: Literal["complete", "partial", "unknown"] | None
     evidence: str
@@ -188,16 +213,25 @@ class FormField(BaseModel):
     values_key: str | None = Field(description="Where its values are in the option `values`.")
 
 
+class Dates(BaseModel):
+    is_possible: bool = Field(description="The form has a range of dates.")
+    since: date | None
+    until: date | None
+
+
 class Query(BaseModel):
     number: int
     round: int
     values: dict[str, str]
+    shown: dict[str, str] = Field(description="The same, in the captions of the site's form.")
     pages: int
     rows: int
     new: int
     total: int | None
     ending: str
     message: str
+    purpose: str
+    page: str | None = Field(description="Its last archived page, which shows how it ended.")
 
 
 class Table(BaseModel):
@@ -282,6 +316,7 @@ class Server(BaseModel):
     max_requests_per_site: int
     ceilings: dict[str, int] = Field(description="The limits that no crawl can raise.")
     fixed: dict[str, bool] = Field(description="The switches that no crawl can change.")
+    needs_token: bool
     can_search: bool = Field(description="A topic alone is enough to start a crawl.")
     formats: list[str]
     topics: list[ReadyTopic]

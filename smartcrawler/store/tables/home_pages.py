@@ -84,7 +84,9 @@ async def correct_site(database: Database, crawl_id: int, site: str, *, relevant
     """
     name = site_of(typed_url(site))
     key = site_id(crawl_id, name)
-    known = await database.row(select(sites.c.relevant).where(sites.c.id == key))
+    has_search = exists().where(forms.c.site_id == key, forms.c.searchable)
+    all_turned_down = (~sites.c.deep & has_search).label("all_turned_down")
+    known = await database.row(select(sites.c.relevant, all_turned_down).where(sites.c.id == key))
     if known is None:
         raise InputError(f"{name} is not among this crawl's sites: to add it, give it as a seed")
     batch = Batch()
@@ -94,14 +96,14 @@ async def correct_site(database: Database, crawl_id: int, site: str, *, relevant
         verdict = {"relevant": False, "relevance": 0.0, "deep": False}
         stop = {"stop": Stop.OFF_TOPIC, "stop_reason": "you marked it as off the topic"}
         batch.update(sites, [{"id": key, **verdict, **stop}])
-    elif not known.relevant:
+    elif not known.relevant or known.all_turned_down:
         judge_again(batch, [key])
         _explore_again(batch, key)
     await database.commit(batch)
 
 
 def _explore_again(batch: Batch, site: int) -> None:
-    """An off-topic seed has been explored, and its forms were turned down with it."""
+    """It may have been explored, and its forms turned down as off the topic."""
     searches = (forms.c.site_id == site, forms.c.searchable)
     batch.run(delete(forms).where(*searches, ~forms.c.relevant))
     batch.run(update(sites).where(sites.c.id == site).values(deep=exists().where(*searches)))

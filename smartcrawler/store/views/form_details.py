@@ -33,13 +33,21 @@ def form_with_id(snapshot: Snapshot, form_id: int) -> Json:
 
 
 def queries_of_form(snapshot: Snapshot, form_id: int, skip: int, most: int) -> list[Json]:
-    query = (
-        select(*(c for c in queries.c if c.name != "plan"))
-        .where(queries.c.form_id == form_id)
-        .order_by(queries.c.round, queries.c.number)
+    run, page = snapshot.connection.execute, result_pages.c
+    query = select(queries).where(queries.c.form_id == form_id)
+    rows = run(query.order_by(queries.c.round, queries.c.number).offset(skip).limit(most)).all()
+    answers = select(page.query_id, page.id).where(
+        page.form_id == form_id,
+        page.kind.not_in((PageKind.DETAILS, PageKind.EXPORT)),
+        page.query_id.in_([row.id for row in rows]),
     )
-    rows = snapshot.connection.execute(query.offset(skip).limit(most))
-    return [row._asdict() | {"values": row._mapping["values"] or {}} for row in rows]
+    last = {one.query_id: printed_id(one.id) for one in run(answers.order_by(page.sequence))}
+    return [
+        row._asdict()
+        | {"values": row._mapping["values"] or {}, "page": last.get(row.id)}
+        | {"purpose": row.plan.get("purpose", "part")}
+        for row in rows
+    ]
 
 
 def pages_of_form(snapshot: Snapshot, form_id: int, skip: int, most: int) -> list[Json]:

@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import Row, select
 
 from smartcrawler.domain import Json
-from smartcrawler.harvest.completeness import NOT_FINISHED, Completeness
+from smartcrawler.harvest.completeness import Completeness
 from smartcrawler.store.schema import forms, records, sites
 from smartcrawler.store.snapshot import Snapshot
 from smartcrawler.store.tables.approvals import awaits_approval
@@ -24,6 +24,10 @@ from smartcrawler.store.tables.sites import Stop
 from smartcrawler.store.views.names import form_names
 from smartcrawler.store.views.sites import IS_SEARCH, site_ids
 
+THE_CRAWL = "crawl"
+"""What a form is `paused_by` if it is not its site that has stopped."""
+_UNFINISHED = (FormStatus.WAITING, FormStatus.HARVESTING)
+
 
 def listed_forms(
     snapshot: Snapshot,
@@ -39,6 +43,7 @@ def listed_forms(
     wanted = (column for column in forms.c if column.name not in bulky)
     query = (
         select(sites.c.name, sites.c.stop, sites.c.stop_reason, *wanted)
+        .add_columns(forms.c.harvest["is_finished"].as_boolean().label("is_finished"))
         .join(sites, sites.c.id == forms.c.site_id)
         .where(is_form_of(snapshot.crawl.id))
         .order_by(
@@ -61,13 +66,12 @@ def listed_forms(
     if statuses:
         query = query.where(forms.c.status.in_(statuses))
     names = cache(lambda: form_names(snapshot, ids))
-    return (_described(row, names().get(row.id, "")) for row in snapshot.connection.execute(query))
+    rows, stopped = snapshot.connection.execute(query), snapshot.crawl.stop_reason
+    return (_described(row, names().get(row.id, ""), stopped) for row in rows)
 
 
-def _described(row: Row[*tuple[Any, ...]], name: str) -> Json:
-    is_paused = row.stop and row.status in (FormStatus.WAITING, FormStatus.HARVESTING)
-    is_paused = is_paused and row.stop not in (Stop.DONE, Stop.UNHARVESTED)
-    reason = f"paused: {row.stop_reason}" if is_paused else row.status_reason
+def _described(row: Row[*tuple[Any, ...]], name: str, crawl_stop_reason: str) -> Json:
+    paused_by, reason = _pause(row, crawl_stop_reason)
     completeness, evidence = _verdict(row, reason)
     return {
         "site": row.name,
@@ -82,6 +86,8 @@ def _described(row: Row[*tuple[Any, ...]], name: str) -> Json:
         "fields": row.fields or [],
         "status": row.status,
         "status_reason": reason,
+        "paused_by": paused_by,
+        "is_harvested": bool(row.completeness and not row.same_as),
         "records": row.records,
         "total": row.total,
         "total_is_estimate": None if row.total is None else not row.total_is_stated,
@@ -93,9 +99,23 @@ def _described(row: Row[*tuple[Any, ...]], name: str) -> Json:
         "score": round(row.score, 3),
         "reasons": row.reasons or [],
         "approved": row.approved,
-        "awaits_approval": awaits_approval(row.status, row.status_reason),
+        "awaits_approval": not paused_by and awaits_approval(row.status, row.status_reason),
         "id": printed_id(row.id),
     }
+
+
+def _pause(row: Row[*tuple[Any, ...]], crawl_stop_reason: str) -> tuple[str | None, str]:
+    """What keeps a form from going on, and its reason with that in view."""
+    is_unwanted = row.stop == Stop.OFF_TOPIC and row.status == FormStatus.UNAPPROVED
+    if row.status not in _UNFINISHED and not is_unwanted:
+        return None, row.status_reason
+    if row.stop == Stop.UNHARVESTED:
+        return row.stop, "harvesting is off"
+    if row.stop and row.stop != Stop.DONE:
+        return row.stop, row.stop_reason
+    if crawl_stop_reason:
+        return THE_CRAWL, f"the crawl stopped: {crawl_stop_reason}"
+    return None, row.status_reason
 
 
 def _verdict(row: Row[*tuple[Any, ...]], reason: str) -> tuple[str | None, str]:
@@ -103,7 +123,7 @@ def _verdict(row: Row[*tuple[Any, ...]], reason: str) -> tuple[str | None, str]:
         return None, ""
     if not row.completeness:
         return Completeness.UNKNOWN.value, f"Not harvested: {reason or row.status}"
-    is_cut_off = reason and row.evidence.startswith(NOT_FINISHED)
+    is_cut_off = reason and row.completeness == Completeness.PARTIAL and not row.is_finished
     return row.completeness, f"{row.evidence} ({reason})" if is_cut_off else row.evidence
 
 
@@ -124,6 +144,10 @@ def databases(snapshot: Snapshot) -> list[Json]:
         if not form["same_as"] and form["status"] not in (FormStatus.DECLINED, FormStatus.SKIPPED)
         if form["records"] or form["kind"] == FormKind.DATABASE or form["site"] not in fruitful
     ]
+
+
+def is_behind_terms(form: Json) -> bool:
+    return form["status"] == FormStatus.NEEDS_YOU and "terms to accept" in form["status_reason"]
 
 
 def named_form(snapshot: Snapshot, typed: str) -> StoredForm:

@@ -139,6 +139,8 @@ def _described(rank: int, row: Row[*tuple[Any, ...]], has_topic: bool) -> Json:
 
 
 def _why(row: Row[*tuple[Any, ...]], has_topic: bool) -> str:
+    if row.relevant is None and row.pages and not row.stop:
+        return "it will be read again when the crawl goes on"
     if row.relevant is None:
         return "its home page was not read"
     if row.stop_reason.startswith(NEAR_MISS):

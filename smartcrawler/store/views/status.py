@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from enum import StrEnum
 
 from sqlalchemy import ColumnElement, func, select, text
 
@@ -17,20 +18,48 @@ from smartcrawler.store.tables.forms import (
     sites_with_forms,
 )
 from smartcrawler.store.tables.sites import IS_OF_NOTE, Stop
+from smartcrawler.store.views.advice import why_no_records
 from smartcrawler.store.views.changes import refresh_summary
-from smartcrawler.store.views.forms import databases, listed_forms
+from smartcrawler.store.views.forms import databases, is_behind_terms, listed_forms
 from smartcrawler.store.views.near_misses import near_misses
 from smartcrawler.store.views.sites import IS_SEARCH
 from smartcrawler.store.views.terms import listed_terms, needs_of_terms
 
 MOST_DATABASES = 15
-_ON_HOLD = (
+ON_HOLD = (
     FormStatus.UNAPPROVED,
     FormStatus.NEEDS_VALUES,
     FormStatus.NEEDS_YOU,
     FormStatus.NEEDS_RENDER,
     FormStatus.STOPPED,
 )
+
+
+class Ending(StrEnum):
+    """How a run ended that nobody stopped. The first that holds is given."""
+
+    LIMIT = "limit"
+    NEEDS_YOU = "needs you"
+    NO_RECORDS = "no records"
+    DONE = "done"
+
+
+def ending(snapshot: Snapshot) -> Ending:
+    crawl_id, run = snapshot.crawl.id, snapshot.connection.execute
+    if run(select(sites.c.id).where(_has_stop(crawl_id, "", Stop.BUDGET)).limit(1)).first():
+        return Ending.LIMIT
+    if _needs(snapshot, listed_terms(snapshot)):
+        return Ending.NEEDS_YOU
+    has_records = run(select(records.c.id).where(*_current_records(crawl_id)).limit(1)).first()
+    return Ending.DONE if has_records else Ending.NO_RECORDS
+
+
+def _has_stop(crawl_id: int, *stops: str) -> ColumnElement[bool]:
+    return (sites.c.crawl_id == crawl_id) & sites.c.stop.in_(stops)
+
+
+def _current_records(crawl_id: int) -> list[ColumnElement[bool]]:
+    return [records.c.site_id.in_(sites_with_forms(crawl_id)), records.c.gone_at.is_(None)]
 
 
 def crawl_status(snapshot: Snapshot) -> Json:
@@ -49,7 +78,7 @@ def crawl_status(snapshot: Snapshot) -> Json:
     stops = {stop: count for stop, count in run(by_stop.order_by(sites.c.stop))}  # noqa: C416
     left_out = stops.pop(Stop.LEFT_OUT, 0)
     searches = select(func.count()).select_from(forms).where(IS_SEARCH, is_form_of(crawl.id))
-    of_records = select(func.count()).where(records.c.site_id.in_(sites_with_forms(crawl.id)))
+    held = run(select(func.count()).where(*_current_records(crawl.id))).scalar_one()
     terms = listed_terms(snapshot)
     return {
         "topic": crawl.keywords or [],
@@ -62,7 +91,8 @@ def crawl_status(snapshot: Snapshot) -> Json:
         "sites_left_out": left_out,
         "stops": stops,
         "forms": run(searches).scalar_one(),
-        "records": run(of_records.where(records.c.gone_at.is_(None))).scalar_one(),
+        "records": held,
+        "why_no_records": why_no_records(snapshot) if crawl.stop_reason and not held else [],
         **_how_complete(databases(snapshot)),
         "refreshes": crawl.round,
         **refresh_summary(snapshot, crawl.round),
@@ -80,7 +110,7 @@ def _how_complete(found: list[Json]) -> Json:
     """The largest databases, and a count of all."""
     kinds = Counter(form["completeness"] for form in found)
     largest = sorted(found, key=lambda form: -form["records"])[:MOST_DATABASES]
-    shown = ("id", "site", "page", "records", "completeness", "evidence")
+    shown = ("id", "name", "site", "page", "records", "completeness", "evidence")
     return {kind.value: kinds[kind] for kind in Completeness} | {
         "databases": [{name: form[name] for name in shown} for form in largest]
     }
@@ -92,8 +122,8 @@ def _needs(snapshot: Snapshot, terms: list[Json]) -> list[Json]:
     walled = {need["site"] for need in needs}
     return needs + [
         _need(form)
-        for form in listed_forms(snapshot, statuses=_ON_HOLD)
-        if not (form["site"] in walled and "terms to accept" in form["status_reason"])
+        for form in listed_forms(snapshot, statuses=ON_HOLD)
+        if not (form["paused_by"] or (form["site"] in walled and is_behind_terms(form)))
     ]
 
 

@@ -31,6 +31,7 @@ from smartcrawler.page.forms.safety.fields import (
     typed_fields,
 )
 
+ASKS_FOR_A_SECRET = "it asks for a password or a card"
 CHANGES = words.pattern("destroying", "changing")
 WRITING_COMMAND = words.pattern("destroying", "writing_command")
 _ACTION_MENU = re.compile(r"action|bulk|with selected|^(do|op|cmd|task)\b")
@@ -53,7 +54,7 @@ def _always(panel: Panel) -> Iterator[str]:
     sent = panel.controls if form.wraps_page else [c for c in form.controls if c.is_field]
     typed = typed_fields(panel)
     if any(c.kind == "password" for c in sent) or asking_for("secret_field", typed):
-        yield "it asks for a password or a card"
+        yield ASKS_FOR_A_SECRET
     if any(field.kind == "file" for field in sent):
         yield "it uploads a file"
     if "mailto" in form.markup.split():

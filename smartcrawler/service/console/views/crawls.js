@@ -2,7 +2,7 @@
 
 import { everything } from "../api.js";
 import { h, part } from "../dom.js";
-import { badge, card, empty, route, table } from "../widgets.js";
+import { card, empty, route, stateBadge, table } from "../widgets.js";
 import { dateTime, number } from "../words.js";
 
 const POLL_EVERY = 2000;
@@ -24,7 +24,7 @@ function listed(crawls) {
     h("span.hint", crawl.topic.slice(0, 6).join(", ") || "No topic"),
   ];
   const state = (crawl) => [
-    badge(crawl.state),
+    stateBadge(crawl),
     crawl.next_run_at && h("span.hint", `Next run ${dateTime(crawl.next_run_at)}`),
   ];
   const columns = [
@@ -45,7 +45,7 @@ function welcome() {
     h(".card", empty("No crawls yet", "Give a topic and a few sites to start from, and get tables of the records behind their search forms.", start)),
     h(
       ".steps",
-      step("1. It finds sites", "It follows links from your seeds, and keeps the sites that are on the topic."),
+      step("1. It finds sites", "It follows links from the sites that you give, and keeps the sites that are on the topic."),
       step("2. It finds search forms", "It tells searches from logins and comment boxes, and submits only searches."),
       step("3. It harvests records", "It chooses queries, reads the result pages, and builds a table that you can download."),
     ),

@@ -1,60 +1,64 @@
-// A crawl's progress: totals, charts, what needs the user, and what it is doing.
+// A crawl at a glance: what needs the user, its databases, and its progress.
 
 import { areaChart, barChart, sparkline } from "../../charts.js";
 import { h, part } from "../../dom.js";
-import { button, notice, outside } from "../../widgets.js";
-import { capital, clock, counted, dateTime, duration, number } from "../../words.js";
+import { coverage, empty, pager, table } from "../../widgets.js";
+import { clock, duration, number, sentence } from "../../words.js";
+import { databaseState, evidence } from "../database/state.js";
+import { advice, noticesOf } from "./notices.js";
+import { stepButton } from "./steps.js";
 
-const TILES = [["sites", "Sites visited", "live"], ["forms", "Search forms", "violet"], ["records", "Records", "accent"], ["requests", "Requests", "plain"]];
-const MOST_BARS = 6;
+const TILES = [["records", "Records", "accent"], ["forms", "Search forms", "violet"], ["sites", "Sites visited", "live"], ["requests", "Requests", "plain"]];
+const DATABASES_SHOWN = 25;
 const MOST_LINES = 8;
-const MOST_NEEDS = 4;
 
-export async function overviewTab(crawl) {
-  const notices = part(".stack", (data) => noticesOf(crawl, data));
+export async function overviewTab(crawl, { cursor }) {
+  const notices = part(".stack", () => noticesOf(crawl));
   const tiles = part(".tiles", tilesOf);
+  const databases = part("section.card.flush", (data) => databasesOf(crawl, cursor, data));
+  const missed = part("section.card", ({ sites }) => nearMissesOf(crawl, sites));
   const growth = part("section.card", growthOf);
-  const largest = part("section.card", (tables) => largestOf(crawl, tables));
   const activity = part("section.card", activityOf);
   const funnel = part("section.card", funnelOf);
-  crawl.watch(({ state, status, timeline, doing, log, next_run_at: next }) => {
-    notices.show({ state, next, needs: status.needs_you, unreached: status.nothing_reached });
+  crawl.watch(({ state, ending, options, status, timeline, doing, log, next_run_at: next }) => {
+    notices.show([state, ending, options, next, status.needs_you, status.forms_on_hold, status.why_no_records]);
     tiles.show(timeline);
+    const isTold = ({ site }) => state === "finished" && status.why_no_records.some((cause) => cause.site === site);
+    missed.show({ state, sites: status.near_misses.filter((one) => !isTold(one)) });
     growth.show(timeline);
     funnel.show(status);
     activity.show({ doing, log, stopped: crawl.isRunning ? "" : status.stop_reason });
   });
-  await crawl.keepLoaded(async () => largest.show((await crawl.get(["tables"], { limit: MOST_BARS })).items));
-  return [notices, tiles, h(".columns", growth, largest, activity, funnel)];
+  await crawl.keepLoaded(async () => {
+    const { state, options, status } = crawl.now;
+    const counts = ["complete", "partial", "unknown"].filter((kind) => status[kind]).map((kind) => `${number(status[kind])} ${kind}`);
+    databases.show({ ...(await crawl.get(["databases"], { cursor, limit: DATABASES_SHOWN })), counts, state, options });
+  });
+  return [notices, tiles, databases, missed, h(".columns", growth, funnel), activity];
 }
 
-function noticesOf(crawl, { state, next, needs: all, unreached }) {
-  const needs = all.filter((need) => need.form);
-  const waiting = state === "finished" ? "The next refresh is at" : "The sites that are left asked for a rest. It goes on at";
+function databasesOf(crawl, cursor, { items, next, counts, state }) {
+  if (!items.length) {
+    return state !== "finished" && empty("No databases yet", crawl.isRunning ? "Each is listed here as soon as its search is found." : "The crawl stopped before it found one.");
+  }
+  const step = (one) => one.next_step && stepButton(crawl, { step: one.next_step, site: one.site, form: one.id });
+  const columns = [
+    ["Database", (one) => [h("a", { href: crawl.databaseLink(one.id, one.records ? "table" : "queries") }, h("b", one.name)), h("span.hint", one.site)], "wide"],
+    ["Records", coverage],
+    ["How complete", (one) => [databaseState(one), h("span.hint", evidence(one))], "wide"],
+    ["Next", (one) => step(one) || (one.records > 0 && h("a.button.small", { href: crawl.databaseLink(one.id) }, "Open the table"))],
+  ];
   return [
-    unreached && state === "finished" && notice("bad", h("b", "No seed could be crawled. "), unreached),
-    state === "queued" && notice("plain", "It starts when one of the running crawls ends or is paused."),
-    next && notice("plain", `${waiting} ${dateTime(next)}.`),
-    all.filter((need) => !need.form).slice(0, MOST_NEEDS).map((need) => termsOf(crawl, need)),
-    needs.length > 0 &&
-      notice(
-        "warn",
-        h(".row.spread", h("b", `${counted(needs.length, "form")} ${needs.length === 1 ? "needs" : "need"} you`), h("a", { href: crawl.link(["forms"]) }, "See the forms")),
-        h("ul", needs.slice(0, MOST_NEEDS).map((need) => h("li", `${need.site}: ${need.reason}`))),
-      ),
+    h(".toolbar.row.spread", h("h2", "Databases"), h("span.muted", counts.join(", "))),
+    table("Databases", columns, items),
+    pager((at) => crawl.link(["overview"], { cursor: at }), cursor, next),
   ];
 }
 
-function termsOf(crawl, { site, page, reason, terms }) {
-  const heading = h("p", h("b", `${site} needs you. `), `${capital(reason)}.`);
-  if (!terms) return notice("warn", heading);
-  const accept = () => crawl.send("POST", ["terms", terms.id, "accept"]);
-  return notice(
-    "warn",
-    heading,
-    h("blockquote", { tabIndex: 0, "aria-label": "The terms" }, terms.text.split("\n").map((line) => h("p", line))),
-    h(".row", button("button.small.primary", "Accept these terms", accept, { "data-key": terms.id }), h("span", `This presses “${terms.button}” in your name, on `, outside(page), ".")),
-  );
+function nearMissesOf(crawl, sites) {
+  const line = ({ site, title, reason }) => advice([h("b", title || site), title && ` ${site}`], sentence(reason), stepButton(crawl, { step: "mark relevant", site }));
+  const more = sites.length > MOST_LINES && h("a", { href: crawl.link(["sites"]) }, "See them all among the sites");
+  return sites.length > 0 && [h("h2", "Nearly on the topic, and not harvested"), sites.slice(0, MOST_LINES).map(line), more];
 }
 
 const series = (timeline, name) => timeline.map((point) => [point.seconds, point[name]]);
@@ -69,11 +73,6 @@ const growthOf = (timeline) => [
   timeline.at(-1).seconds ? areaChart("Records", series(timeline, "records"), duration) : h("p.muted", "The line is drawn while the crawl runs on this server."),
 ];
 
-function largestOf(crawl, tables) {
-  const bar = (table) => [h("a", { href: crawl.link(["records"], { form: table.form }) }, table.title || table.site), table.records];
-  return [h("h2", "Largest tables"), tables.length ? barChart(tables.map(bar)) : h("p.muted", "No records yet. They come once a search form is found and submitted.")];
-}
-
 function funnelOf(status) {
   const steps = [["Found", "found"], ["Visited", "visited"], ["On the topic", "relevant"], ["With a search form", "deep"]];
   return [h("h2", "Sites"), h(".live", barChart(steps.map(([label, name]) => [label, status[`sites_${name}`]])))];
@@ -82,7 +81,7 @@ function funnelOf(status) {
 function activityOf({ doing, log, stopped }) {
   const line = (when, text, isWarning) => h("li", h("span.muted", when), h(isWarning ? "span.warn" : "span", text));
   const now = Object.entries(doing).slice(0, MOST_LINES / 2).map(([site, work]) => line(h("span.badge.live", "Now"), `${site}: ${work}`));
-  const past = log.toReversed().map((entry) => line(clock(entry.at), capital(entry.message), entry.level !== "info"));
+  const past = log.toReversed().map((entry) => line(clock(entry.at), sentence(entry.message), entry.level !== "info"));
   const lines = [...now, ...past].slice(0, MOST_LINES);
-  return [h("h2", "Activity"), lines.length ? h("ul.lines", lines) : h("p.muted", stopped ? `Stopped: ${stopped}.` : "Starting…")];
+  return [h("h2", "Activity"), lines.length ? h("ul.lines", lines) : h("p.muted", stopped ? sentence(`Stopped: ${stopped}.`) : "Starting…")];
 }

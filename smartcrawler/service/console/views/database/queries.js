@@ -1,74 +1,67 @@
-// One form: its verdict, coverage and queries, and what it needs from the user.
+// What a database was asked, and the site's answers from the archive.
 
 import { areaChart } from "../../charts.js";
 import { h, part } from "../../dom.js";
-import { badge, button, card, chips, coverage, empty, notice, outside, pager, table } from "../../widgets.js";
-import { counted, number, queryText } from "../../words.js";
-import { approval, reason, verdict } from "../crawl/forms.js";
-import { askForValues, valuesOfForm } from "./values.js";
+import { badge, button, card, empty, outside, pager, table, viewer } from "../../widgets.js";
+import { counted, dateTime, number, queryText, sentence } from "../../words.js";
 
 const QUERIES_SHOWN = 100;
+const PURPOSES = {
+  check: "To check that nothing was missed",
+  probe: "To see what the field understands",
+  impossible: "To see how the site says “nothing found”",
+  control: "To see if the site still works",
+};
+const OUTCOMES = {
+  complete: "read to the end",
+  empty: "nothing found",
+  counted: "all known already",
+  capped: "more than it shows",
+  abandoned: "rest not needed",
+  repeat: "made no difference",
+  "": "unfinished",
+};
 
 export async function queriesTab(crawl, { cursor, form: id }) {
-  const load = async () => {
-    const [form, fields, queries, pages] = await Promise.all([
-      crawl.get(["forms", id]),
-      crawl.get(["forms", id, "fields"]),
-      crawl.get(["forms", id, "queries"], { cursor, limit: QUERIES_SHOWN }),
-      crawl.get(["forms", id, "pages"], { limit: 1 }),
-    ]);
-    view.show({ form, fields, queries, page: pages.items[0], given: crawl.now.options.values, state: crawl.now.state });
-  };
-  const view = part(".stack", ({ form, fields, queries, page, given }) => [
-    form.status.startsWith("needs") && notice("warn", h("b", "This form needs you. "), reason(form)),
-    h(".columns", about(crawl, form, fields, page, load), h(".stack", valuesOfForm(crawl, form, fields, given), yieldOf(queries, cursor))),
+  const view = part(".stack", ({ items, next }) => [
     h(
       ".card.flush",
-      queries.items.length ? table("Queries", COLUMNS, queries.items) : empty("No queries", "Nothing has been submitted to this form."),
-      pager((at) => crawl.databaseLink(id, "queries", { cursor: at }), cursor, queries.next),
+      items.length ? table("Queries", columns(crawl), items) : empty("No queries", "Nothing has been submitted to this form."),
+      pager((at) => crawl.databaseLink(id, "queries", { cursor: at }), cursor, next),
     ),
+    items.length > 1 && yieldOf(items, Boolean(cursor || next)),
   ]);
-  await crawl.keepLoaded(load);
+  await crawl.keepLoaded(async () => view.show(await crawl.get(["forms", id, "queries"], { cursor, limit: QUERIES_SHOWN })));
   return view;
 }
 
-const COLUMNS = [
-  ["Query", (query) => [queryText(query.values), query.round > 0 && h("span.hint", `Refresh ${query.round}`)], "wide"],
+const asked = (query) => queryText(query.shown);
+
+const columns = (crawl) => [
+  ["Query", (query) => [asked(query), h("span.hint", [query.round > 0 && `Refresh ${query.round}`, PURPOSES[query.purpose]].filter(Boolean).join(" · "))], "wide"],
   ["Requests", (query) => number(query.pages), "number"],
   ["Rows", (query) => number(query.rows), "number"],
   ["New", (query) => number(query.new), "number"],
   ["Site's count", (query) => (query.total === null ? "–" : number(query.total)), "number"],
-  ["Ending", (query) => [badge(query.ending || "unfinished"), query.message && h("span.hint", query.message)]],
+  ["Outcome", (query) => [badge(query.ending, OUTCOMES[query.ending]), query.message && h("span.hint", sentence(query.message))], "wide"],
+  ["Answer", (query) => query.page && button("button.small", "Show", () => showAnswer(crawl, query), { "data-key": query.page, "aria-label": `Show the answer to ${asked(query)}` })],
 ];
 
-function about(crawl, form, fields, page, reload) {
-  const facts = [
-    ["Status", [badge(form.status), " ", reason(form)]],
-    ["Why", form.reasons.length ? form.reasons.join("; ") : "–"],
-    ["Page", outside(form.page)],
-    ["Sends to", h("code", `${form.method} ${form.action}`)],
-    ["Fields", chips(form.fields)],
-    ["Records", coverage(form)],
-    ["Complete?", form.completeness ? [badge(form.completeness), " ", form.evidence] : "–"],
-  ];
-  return card(
-    verdict(form),
-    h("dl.facts", facts.map(([name, value]) => [h("dt", name), h("dd", value)])),
-    h(
-      ".actions",
-      approval(crawl, form, reload, { canStop: true }),
-      form.records > 0 && h("a.button.small", { href: crawl.link(["records"], { form: form.id }) }, "See the records"),
-      page && h("a.button.small", { href: crawl.link(["pages", page.id]) }, "Teach its fields"),
-      fields.length > 0 && crawl.now.state !== "cancelled" && button("button.small", "Give values to try", () => askForValues(crawl, form, fields)),
-    ),
+async function showAnswer(crawl, query) {
+  const page = await crawl.get(["pages", query.page]);
+  const which = query.pages > 1 ? "Its last page" : "Its page";
+  viewer(
+    `The answer to ${asked(query)}`,
+    h("span.hint", `${which}, as archived on ${dateTime(page.fetched_at)}, without scripts or images: `, outside(page.url)),
+    h("iframe", { src: crawl.path("pages", query.page, "html"), sandbox: "allow-same-origin", title: "The archived answer" }),
+    h("a", { href: crawl.link(["pages", query.page]) }, "Teach fields on this page"),
   );
 }
 
-function yieldOf({ items, next }, cursor) {
+function yieldOf(items, isPart) {
   const points = [[0, 0]];
   for (const query of items.filter((one) => one.round === items[0].round)) {
     points.push([points.at(-1)[0] + query.pages, points.at(-1)[1] + query.new]);
   }
-  const chart = items.length ? areaChart("New records", points, (x) => counted(x, "request")) : h("p.muted", "The curve is drawn as queries are asked.");
-  return card(`Records by requests spent${cursor || next ? ", for the queries below" : ""}`, chart);
+  return card(`Records by requests spent${isPart ? ", for the queries above" : ""}`, areaChart("New records", points, (x) => counted(x, "request")));
 }
