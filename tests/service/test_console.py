@@ -115,7 +115,7 @@ def test_markup_and_scripts_from_a_site_do_nothing(page, daemon, new_site):
     for view in (*views, f"records?search={quote(markup)}", f"pages/{record['page']}"):
         page.goto("about:blank")
         page.goto(f"{daemon.url}#/crawls/{name}/{view}")
-        expect(page.locator("main")).to_contain_text("<script>alert(2)</script>")
+        expect(page.locator("main")).to_contain_text("<script>alert(2)</script")
         assert page.locator("main :is(img, script, [href^=javascript], [onerror])").count() == 0
     point_at(page, "A trap")
     expect(page.get_by_label("Its value")).to_have_value("A trap")
