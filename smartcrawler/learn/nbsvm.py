@@ -7,17 +7,20 @@ whose imports double the size of the process, so they are imported only where th
 import math
 import warnings
 import zipfile
+from array import array
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 from smartcrawler.domain import Json
 from smartcrawler.errors import InputError
 
 Kind = Literal["nb", "nbsvm"]
 
+_NPY_PREFIX = 10
+_TYPE_CODES = {b"|u1": "B", b"<i8": "q", b"<f4": "f", b"<f8": "d"}
 FORMAT_VERSION = 1
 
 
@@ -57,21 +60,25 @@ class LinearModel:
 
     @classmethod
     def load(cls, path: Path) -> Self:
-        import numpy as np
-
         try:
-            with np.load(path, allow_pickle=False) as arrays:
-                _check_version(int(arrays["version"]))
-                text, ends = arrays["names"].tobytes(), arrays["ends"].tolist()
+            with zipfile.ZipFile(path) as file:
+                _check_version(int(_array(file, "version")[0]))
+                text, ends = _array(file, "names").tobytes(), _array(file, "ends")
                 names = (text[a:b].decode() for a, b in zip([0, *ends], ends, strict=False))
-                weights = dict(zip(names, arrays["weights"].tolist(), strict=True))
-                return cls(weights, float(arrays["bias"]))
+                weights = dict(zip(names, _array(file, "weights"), strict=True))
+                return cls(weights, float(_array(file, "bias")[0]))
         except InputError:
             raise
         except OSError as error:
             raise InputError(f"cannot read {path}: {error.strerror}") from None
-        except (ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile):
+        except (ValueError, LookupError, TypeError, EOFError, zipfile.BadZipFile):
             raise InputError(f"{path} is not a SmartCrawler model") from None
+
+
+def _array(file: zipfile.ZipFile, name: str) -> "array[Any]":
+    """As `save` writes it. Importing numpy for this would cost each crawl 0.2 s and 15 MB."""
+    header, _, data = file.read(f"{name}.npy")[_NPY_PREFIX:].partition(b"\n")
+    return array(_TYPE_CODES[header.split(b"'")[3]], data)
 
 
 def _check_version(version: int) -> None:

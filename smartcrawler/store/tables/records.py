@@ -97,8 +97,17 @@ def forget_reading(batch: Batch, form_id: int, vanished: Collection[int]) -> Non
 
 
 async def has_single_hits(database: Database, form_id: int) -> bool:
-    single = (records.c.form_id == form_id, records.c.wrapper_version == OWN_PAGE)
-    return await database.row(select(records.c.id).where(*single).limit(1)) is not None
+    """Found through the pages of one row, so as not to read every record of a large table."""
+    is_single = select(records.c.form_id).where(
+        records.c.id == sightings.c.record_id, records.c.wrapper_version == OWN_PAGE
+    )
+    shows_one = select(sightings.c.record_id).where(
+        sightings.c.page_id == result_pages.c.id, is_single.scalar_subquery() == form_id
+    )
+    pages = select(result_pages.c.id).where(
+        result_pages.c.form_id == form_id, result_pages.c.rows == 1, shows_one.exists()
+    )
+    return await database.row(pages.limit(1)) is not None
 
 
 async def missed_records(
