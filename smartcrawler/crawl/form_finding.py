@@ -114,8 +114,9 @@ class FormFinder:
     async def _note_scripts(self, page: Page, batch: Batch, *, is_given: bool) -> None:
         """The call that its scripts make is learnt when it is harvested."""
         sighting = await self._apis.look_at(page, is_given=is_given)
-        panel = (sighting and sighting.panel) or panel_of(page.url, [])
-        if sighting and (is_given or self._is_on_topic(panel, page)):
+        if sighting and (
+            is_given or self._is_on_topic(sighting.panel or panel_of(page.url, []), page)
+        ):
             self.add_source(SourceFile(page=page.url, kind="api"), batch, "", sighting)
 
     def add_source(

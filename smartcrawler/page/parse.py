@@ -47,7 +47,7 @@ class Page:
     html: str = field(repr=False)
     charset: str
     wording: Wording | None = field(repr=False, compare=False)
-    """None if the page was only skimmed. Asking for its text then reads it afresh."""
+    """None if the page has no script and was only skimmed. Its text is then read afresh."""
     is_drawn: bool = False
     """By a browser."""
     is_json: bool = False
@@ -60,7 +60,7 @@ class Page:
 
     @property
     def needs_script(self) -> bool:
-        return self._wording.needs_script
+        return self.wording is not None and self.wording.needs_script
 
     @cached_property
     def _wording(self) -> Wording:
@@ -113,6 +113,7 @@ def _read_page(document: Document, tree: LexborHTMLParser, known: Container[str]
     addresses, title, forms = document.addresses, document.title, document.forms
     has_script = _strip_code(tree)
     links = read_links(tree, addresses, known or ())
+    is_skimmed = known is not None and not has_script  # with a script, its text will be asked for
     robots = ",".join(_meta(tree, "robots", "smartcrawler")).lower()
     return Page(
         url=document.url,
@@ -124,7 +125,7 @@ def _read_page(document: Document, tree: LexborHTMLParser, known: Container[str]
         nofollow="nofollow" in robots or "none" in map(str.strip, robots.split(",")),
         html=document.html,
         charset=document.charset,
-        wording=_read_wording(tree, has_script=has_script) if known is None else None,
+        wording=None if is_skimmed else _read_wording(tree, has_script=has_script),
     )
 
 

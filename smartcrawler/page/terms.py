@@ -39,7 +39,8 @@ class Acceptance:
 
 def may_ask_for_acceptance(html: str) -> bool:
     """Without parsing the page: it is asked of every page, and nearly all fail it."""
-    return _first_sign().search(html.encode(errors="replace")) is not None
+    source = html.encode(errors="replace")
+    return all(sign.search(source) for sign in _first_signs())
 
 
 def acceptance_of(page: Page) -> Acceptance | None:
@@ -156,8 +157,9 @@ def _accepting() -> re.Pattern[str]:
 
 
 @cache
-def _first_sign() -> re.Pattern[bytes]:
+def _first_signs() -> list[re.Pattern[bytes]]:
+    """The mere words are found several times as fast as the words in their place."""
     face = rf"(?:>|value=|alt=)\s*[^<>=\s][^<>=]{{0,80}}?{words.any_of('accepting')}"
-    at_once = rf">\s*{words.any_of('accepting')}|<title[^<]*{words.any_of('terms')}"
-    sign: re.Pattern[bytes] = re2.compile(f"(?i){face}|{at_once}".encode())
-    return sign
+    verb, title = words.any_of("accepting"), f"<title[^<]*{words.any_of('terms')}"
+    signs = (f"{verb}|{title}", rf"{face}|>\s*{verb}|{title}")
+    return [re2.compile(f"(?i){sign}".encode()) for sign in signs]
