@@ -101,12 +101,13 @@ def _of_fields(
         for name, values in example.items():
             field = _field(name, pointed.correct, columns, page)
             by_field.setdefault(field, {})[at] = values
-    rows = [record.listed for record in page.records]
+    is_own = page.layout is Layout.OWN_PAGE
+    rows = [one.details if is_own else one.listed | one.taught for one in page.records]
     rules = [
         learn_rule(n, given, html, page.url, rows, page.layout) for n, given in by_field.items()
     ]
     lesson = Lesson(time.time(), page.layout, list(by_field), rules)
-    taught = taught_fields([lesson], page.layout, Tape(html), page.url, rows)
+    taught = taught_fields([lesson], page.layout, rows, lambda: (Tape(html), page.url))
     doubts = [
         f"{name}: it reads {'; '.join(taught[at].get(name, ['nothing']))!r:.200} "
         f"where you pointed at {'; '.join(given[at])!r:.200}"

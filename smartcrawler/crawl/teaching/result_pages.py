@@ -1,6 +1,7 @@
 """Filling a form's records with the fields that a user has taught, from its archived pages."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache, partial
 
 from smartcrawler.domain import Fields, Location, Response
 from smartcrawler.records.page import Page
@@ -9,8 +10,8 @@ from smartcrawler.records.teaching.lessons import (
     Lesson,
     layout_of,
     taught_fields,
-    taught_names,
 )
+from smartcrawler_extractors import Tape
 
 
 def taught_on_pages(
@@ -26,11 +27,16 @@ def taught_on_pages(
         if seen.record_id in records:
             shown.setdefault(seen.page_id, []).append(seen)
     taught: dict[int, Fields] = {}
-    for stored in (page for page in pages if page.id in shown and page.kind != PageKind.EXPORT):
+    for stored in (page for page in pages if page.id in shown):
         rows = [records[seen.record_id] for seen in shown[stored.id]]
-        layout = layout_of(stored.kind, shown[stored.id][0].wrapper_version)
-        if taught_names(lessons, layout) and any(row.page_id == stored.id for row in rows):
-            page = Page.archived(read(stored.location), stored.number, stored.fetched_at)
-            found = taught_fields(lessons, layout, page.tape, page.url, [r.fields for r in rows])
+        if any(row.page_id == stored.id for row in rows):
+            layout = layout_of(stored.kind, shown[stored.id][0].wrapper_version)
+            page = None if stored.kind == PageKind.EXPORT else cache(partial(_parsed, read, stored))
+            found = taught_fields(lessons, layout, [row.fields for row in rows], page)
             taught |= {r.id: f for r, f in zip(rows, found, strict=True) if r.page_id == stored.id}
     return taught
+
+
+def _parsed(read: Callable[[Location], Response], stored: StoredPage) -> tuple[Tape, str]:
+    page = Page.archived(read(stored.location), stored.number, stored.fetched_at)
+    return page.tape, page.url

@@ -1,6 +1,6 @@
 """Fields that a user has pointed at. Each has a rule of its own, and fills records that exist."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
@@ -11,6 +11,7 @@ from smartcrawler.domain import Fields, Json
 from smartcrawler.records.single_hits import OWN_PAGE
 from smartcrawler.records.stored import PageKind
 from smartcrawler.records.teaching.aligning import aligned
+from smartcrawler.records.teaching.cuts import Cut
 from smartcrawler_extractors import Tape, Wrapper
 
 VALUE = "value"
@@ -33,8 +34,11 @@ def layout_of(kind: str, version: int | None) -> Layout:
 
 @dataclass(frozen=True)
 class FieldRule:
+    """It has a cut, or a wrapper."""
+
     name: str
-    wrapper: Json
+    cut: Cut | None = None
+    wrapper: Json | None = None
 
     @cached_property
     def _wrapper(self) -> Wrapper:
@@ -44,6 +48,8 @@ class FieldRule:
         self, tape: Tape, url: str, rows: Sequence[Fields], layout: Layout
     ) -> dict[int, list[str]]:
         """By the place of each row that has any."""
+        if self.cut:
+            return self.cut.values(rows)
         found = self._wrapper.extract(tape, url)
         if layout is not Layout.LIST:
             return {0: found[0][VALUE]} if found and VALUE in found[0] else {}
@@ -84,11 +90,26 @@ def taught_names(lessons: Iterable[Lesson], layout: Layout) -> set[str]:
 
 
 def taught_fields(
-    lessons: Iterable[Lesson], layout: Layout, tape: Tape, url: str, rows: Sequence[Fields]
+    lessons: Iterable[Lesson],
+    layout: Layout,
+    rows: Sequence[Fields],
+    page: Callable[[], tuple[Tape, str]] | None,
 ) -> list[Fields]:
-    """For each of a page's rows. A later lesson prevails where it finds a value."""
+    """For each of a page's rows. A later lesson prevails where it finds a value.
+
+    `page` gives the page and its address, if they are needed. Rows from a file have none.
+    """
     taught: list[Fields] = [{} for _ in rows]
-    for rule in (rule for one in lessons if one.layout is layout for rule in one.rules):
-        for at, values in rule.values(tape, url, rows, layout).items():
-            taught[at][rule.name] = values
+    for lesson in lessons:
+        if (lesson.layout is Layout.OWN_PAGE) != (layout is Layout.OWN_PAGE):
+            continue
+        known = [row | more for row, more in zip(rows, taught, strict=True)]
+        for rule in lesson.rules:
+            if rule.cut:
+                found = rule.cut.values(known)
+            else:
+                is_alike = lesson.layout is layout
+                found = rule.values(*page(), known, layout) if page and is_alike else {}
+            for at, values in found.items():
+                taught[at][rule.name] = values
     return taught

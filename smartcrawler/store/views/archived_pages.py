@@ -22,6 +22,7 @@ class RecordOnPage:
     described: Json
     listed: Fields
     """As it is stored, with nothing from its own page or from lessons."""
+    details: Fields
     taught: Fields
     shown: Fields
 
@@ -60,6 +61,7 @@ def archived_page(snapshot: Snapshot, page_id: int) -> ArchivedPage:
         RecordOnPage(
             found[row.id] | {"own_page": own.get(row.link), "texts": _texts(row.fields)},
             row.fields,
+            row.details or {},
             row.taught or {},
             shown_fields(row.fields, row.details, row.taught),
         )
