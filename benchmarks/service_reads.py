@@ -5,9 +5,13 @@
 The stored records belong to one of the running crawls, so no count is ever settled. The crawls
 run with no delay. Times are wall-clock, at the client, one request after another. The last
 column is the server's CPU time for a read once the crawls are paused, in steps of 10 ms.
+
+One crawl first harvests 100,000 records, and goes on adding to that table while it is searched.
+The first read of a table makes its index, and is timed apart.
 """
 
 import argparse
+import asyncio
 import multiprocessing
 import os
 import random
@@ -20,7 +24,7 @@ from pathlib import Path
 
 import numpy
 
-from tests.service.daemon import eventually, serving
+from tests.service.daemon import serving
 from tests.support.command import in_background
 from tests.support.register import Register, permits
 from tests.support.server import serve
@@ -29,7 +33,8 @@ from tests.support.stored import CRAWL, StoredCrawl
 TABLES = 10
 ROUNDS_FOR_CPU = 5
 REJECTED_SITES = 5000
-RECORDS_TO_CRAWL = 100_000
+RECORDS_TO_CRAWL = 300_000
+LIVE_TABLE = 100_000
 
 
 class Prepared(Register):
@@ -37,6 +42,14 @@ class Prepared(Register):
 
     def matches(self, asked):
         return self.records
+
+
+class Growing(Prepared):
+    """It gives its first records at once, and then up to 500 a second."""
+
+    async def find(self, request):
+        await asyncio.sleep(int(request.query.get("page", 1)) * self.page_size > LIVE_TABLE)
+        return await super().find(request)
 
 
 def many_permits(count):
@@ -47,7 +60,10 @@ def many_permits(count):
 def _serve_registers(pipe):
     records = many_permits(RECORDS_TO_CRAWL)
     with ExitStack() as stack:
-        servers = (serve(Prepared(records).routes) for _ in range(3))
+        servers = (
+            serve(one.routes)
+            for one in (Prepared(records), Growing(records, page_size=500), Prepared(records))
+        )
         pipe.send([stack.enter_context(in_background(server)).url() for server in servers])
         pipe.recv()
 
@@ -88,11 +104,16 @@ def reads(draw, words):
     yield "queries", f"default/forms/{form}/queries", {}
     page = yield "records", "default/records", {"form": form}
     yield "records, next page", "default/records", {"form": form, "cursor": page["next"]}
-    yield "search, common word", "default/records", {"search": draw.choice(("roofing", "cedar"))}
-    yield "search, rare word", "default/records", {"search": draw.choice(words)}
-    order = {"sort": draw.choice(("holder", "issued")), "descending": draw.random() < 0.5}
-    yield "sort a table", "default/records", {"form": form, **order}
     live = yield "records, live crawl", "second/records", {}
+    growing = ("growing", "second/records", live["items"][0]["form"])
+    for kind, path, one in (("stored", "default/records", form), growing):
+        common, rare = draw.choice(("roofing", "cedar")), draw.choice(words)
+        order = {"sort": draw.choice(("holder", "issued")), "descending": draw.random() < 0.5}
+        yield f"{kind}: common word", path, {"form": one, "search": common}
+        yield f"{kind}: rare word", path, {"form": one, "search": rare}
+        yield f"{kind}: sort", path, {"form": one, **order}
+        yield f"{kind}: filter, sort", path, {"form": one, "filter": "issued:>=2024", **order}
+    yield "search of all tables", "default/records", {"search": draw.choice(words)}
     yield "archived page", f"second/pages/{draw.choice(live['items'])['page']}", {}
 
 
@@ -124,10 +145,14 @@ def main():
             fill(source, given.records)
         folder = shutil.copytree(source, Path(scratch, "served"))
         with serving(folder, urls) as daemon:
-            names = ["default", daemon.start(urls[1], name="second"), daemon.start(urls[2])]
+            indexing = index_all(daemon)
+            daemon.start(urls[1], name="second")
+            while daemon.get("second")["totals"]["records"] < LIVE_TABLE:
+                time.sleep(1)
+            daemon.get("second/records")
+            names = ["default", "second", daemon.start(urls[2])]
             daemon.send("POST", "default/seeds", {"seeds": urls[:1]})
             daemon.send("POST", "default/resume")
-            eventually(lambda: daemon.get("second")["totals"]["records"])
             before, started = requests_of(daemon, names), time.monotonic()
             times = measure(daemon, given.rounds)
             rate = (requests_of(daemon, names) - before) / (time.monotonic() - started)
@@ -139,9 +164,8 @@ def main():
             def cpu():
                 return daemon.metrics()["process_cpu_seconds_total"]
 
-            costs, started = measure(daemon, ROUNDS_FOR_CPU, cpu), cpu()
-            assert daemon.all("default/records", search="nowhere") == []
-            whole_search = cpu() - started
+            costs = measure(daemon, ROUNDS_FOR_CPU, cpu)
+            memory = daemon.metrics()["process_resident_memory_bytes"]
     print(f"{stored:,} records; the crawls made {rate:.0f} requests a second")
     print(f"{os.cpu_count()} cores, load average {load:.1f}")
     print(f"{'read, in ms':<22}{'median':>8}{'p95':>8}{'most':>8}{'CPU':>8}")
@@ -150,7 +174,17 @@ def main():
     for kind, taken in times.items():
         figures = (*numpy.percentile(taken, (50, 95, 100)), numpy.median(costs[kind]))
         print(f"{kind:<22}", *(f"{ms:7.0f}" for ms in figures))
-    print(f"all the pages of a search that finds nothing: {whole_search:.1f} s of CPU")
+    print(f"the first read of a table: {indexing:.1f} s; memory at the end: {memory / 1e6:.0f} MB")
+
+
+def index_all(daemon):
+    """The median time for a table."""
+    times = []
+    for table in daemon.all("default/tables"):
+        started = time.perf_counter()
+        daemon.get("default/records", form=table["form"])
+        times.append(time.perf_counter() - started)
+    return numpy.median(times)
 
 
 def requests_of(daemon, names):

@@ -104,7 +104,8 @@ def _of_fields(
     is_own = page.layout is Layout.OWN_PAGE
     rows = [one.details if is_own else one.listed | one.taught for one in page.records]
     rules = [
-        learn_rule(n, given, html, page.url, rows, page.layout) for n, given in by_field.items()
+        learn_rule(n, given, (html, page.url), rows, page.layout, page.sample)
+        for n, given in by_field.items()
     ]
     lesson = Lesson(time.time(), page.layout, list(by_field), rules)
     taught = taught_fields([lesson], page.layout, rows, lambda: (Tape(html), page.url))

@@ -14,7 +14,7 @@ def taught(cells, rows, examples):
     lines = (f"<tr><td>R-{at}0<td>{cell}" for at, cell in enumerate(cells))
     html = f"<table><tr><th>No<th>Text{''.join(lines)}</table>"
     rows = [{"no": [f"R-{at}0"]} | row for at, row in enumerate(rows)]
-    rule = learn_rule("x", examples, html, "http://a.example/", rows, Layout.LIST)
+    rule = learn_rule("x", examples, (html, "http://a.example/"), rows, Layout.LIST)
     stored = LESSONS.dump_json([Lesson(0, Layout.LIST, ["x"], [rule])])
     found = taught_fields(
         LESSONS.validate_json(stored), Layout.LIST, rows, lambda: (Tape(html), "http://a.example/")

@@ -15,7 +15,7 @@ from smartcrawler.errors import InputError
 from smartcrawler.records.stored import Sighting, StoredPage, StoredRecord, Writes
 from smartcrawler.records.table import Table
 from smartcrawler.records.teaching.lessons import LESSONS, Layout, Lesson, Replaced, taught_names
-from smartcrawler.records.wrappers import Versioned
+from smartcrawler.records.wrappers import Origin, Versioned
 from smartcrawler.store.batch import Batch
 from smartcrawler.store.tables import records, wrappers
 from smartcrawler.store.tables.forms import StoredForm, update_form
@@ -39,7 +39,12 @@ class Trial(FormStorage):
         self._details: dict[int, Fields] = {}
 
     async def wrappers(self) -> list[Versioned]:
-        return (await super().wrappers())[: self._versions]
+        known = await super().wrappers()
+        if self._versions is None:
+            return known
+        # Pages of a later template could not be read without these.
+        later = [one for one in known[self._versions :] if one.origin is Origin.REPAIRED]
+        return [replace(one, version=n) for n, one in enumerate(known[: self._versions] + later, 1)]
 
     async def site(self) -> str:
         names = await archived_sites(self.context.database, self.context.crawl.id)

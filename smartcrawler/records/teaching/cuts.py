@@ -94,6 +94,8 @@ def _ends(after: str, rest: str, place: int, texts: list[str]) -> list[Edge | No
 def _separators(beyond: str, texts: list[str]) -> list[str]:
     """What follows a value: its punctuation, or else words that most rows have, or a space."""
     gap = re.split(r"\w", beyond)[0]
+    if gap.startswith(tuple("()[]")):  # what stands beyond a bracket may be left out
+        return [gap[0]]
     words = (re.match(rf"(?:\W*[^\W\d]+){{{count}}}", beyond) for count in range(1, _MOST_WORDS))
     usual = [
         found[0] + " " * beyond[found.end() :].startswith(" ")

@@ -1,39 +1,47 @@
 """Learning a field's rule from the values that a user points at."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, islice
 
 from smartcrawler.domain import Fields
 from smartcrawler.errors import InputError
 from smartcrawler.records.history.variation import comparable
-from smartcrawler.records.teaching.cuts import cuts_for
+from smartcrawler.records.teaching.cuts import Cut, cuts_for
 from smartcrawler.records.teaching.lessons import VALUE, FieldRule, Layout
 from smartcrawler_extractors import OTHER_TEXT, ExtractionError, Tape, learn
 
 _LONGEST_ANCHOR = 300
 _MOST_CUTS = 200
-_MOST = 0.5
+_NEARLY_ALL = 0.9
+_NUMBER = re.compile(r"\S*\d\S*")
 
 Examples = Mapping[int, list[str]]
 """A field's values, by the place of their row."""
 
 
 def learn_rule(
-    name: str, examples: Examples, html: str, url: str, rows: Sequence[Fields], layout: Layout
+    name: str,
+    examples: Examples,
+    page: tuple[str, str],
+    rows: Sequence[Fields],
+    layout: Layout,
+    others: Sequence[Fields] = (),
 ) -> FieldRule:
-    """Of the rules that give the most examples back, the one that fills the most rows."""
-    tape, failures = Tape(html), list[str]()
+    """Of the rules that give the most examples back, the one that fills the most rows.
+
+    `page` is its HTML and its address. `others` are some more of the table's rows.
+    """
+    (html, url), failures, sample = page, list[str](), [*rows, *others]
+    cuts = list(islice(cuts_for(examples, sample), _MOST_CUTS))
+    if cut := next((cut for cut in cuts if _is_sure(cut, examples, sample)), None):
+        return FieldRule(name, cut)
+    tape = Tape(html)
 
     def score(rule: FieldRule) -> tuple[int, int]:
         found = rule.values(tape, url, rows, layout)
         return len(examples) - len(missed(examples, found)), len(found)
 
-    cuts = list(islice(cuts_for(examples, rows), _MOST_CUTS))
-    # A value that is a whole column or stands at a separator is surer than any markup.
-    for cut in (cut for cut in cuts if not cut.counts_words):
-        given, filled = score(rule := FieldRule(name, cut))
-        if given == len(examples) and filled >= _MOST * sum(cut.column in row for row in rows):
-            return rule
     tried = []
     by_markup = _by_markup(name, examples, html, rows, layout, failures)
     for rule in chain(by_markup, (FieldRule(name, cut) for cut in cuts)):
@@ -43,6 +51,15 @@ def learn_rule(
     if not tried:
         raise InputError(failures[-1])
     return max(tried, key=lambda one: one[0])[1]
+
+
+def _is_sure(cut: Cut, examples: Examples, rows: Sequence[Fields]) -> bool:
+    """Surer than any markup: it stands at a separator, or it is a number in nearly every row."""
+    found = cut.values(rows)
+    if missed(examples, found) or 2 * len(found) < sum(cut.column in row for row in rows):
+        return False
+    numbers = sum(bool(_NUMBER.fullmatch(values[0])) for values in found.values())
+    return not cut.counts_words or numbers >= _NEARLY_ALL * len(found)
 
 
 def _by_markup(

@@ -15,6 +15,7 @@ from smartcrawler.store.views.records import records_with_ids
 from smartcrawler.store.views.tables import shown_fields
 
 _MOST_RECORDS = 500
+_SAMPLE = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +34,8 @@ class ArchivedPage:
     location: Location
     layout: Layout
     records: list[RecordOnPage]
+    sample: list[Fields]
+    """Of the table's records, what pages of this kind show."""
 
     @property
     def url(self) -> str:
@@ -67,7 +70,14 @@ def archived_page(snapshot: Snapshot, page_id: int) -> ArchivedPage:
         )
         for row in rows
     ]
-    return ArchivedPage(described, location, layout_of(kind, version), on_page)
+    some = select(records.c.fields, records.c.details, records.c.taught).where(
+        records.c.form_id == form_id
+    )
+    sample = [
+        (details or {}) if kind == PageKind.DETAILS else fields | (taught or {})
+        for fields, details, taught in run(some.order_by(records.c.position).limit(_SAMPLE))
+    ]
+    return ArchivedPage(described, location, layout_of(kind, version), on_page, sample)
 
 
 def _texts(fields: Fields) -> list[str]:

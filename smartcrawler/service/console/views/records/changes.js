@@ -2,7 +2,7 @@
 
 import { fill, h, part } from "../../dom.js";
 import { badge, button, empty, table } from "../../widgets.js";
-import { capital, dateTime, number, valueText } from "../../words.js";
+import { dateTime, number, sentence, valueText } from "../../words.js";
 import { downloadControl } from "./downloads.js";
 import { fieldList, headings, sourceLink } from "./grid.js";
 
@@ -59,7 +59,7 @@ const refreshColumns = (crawl, link, chosen, form) => [
 
 function unchecked(crawl, { refresh, unchecked: gaps }, form) {
   if (crawl.isRunning && refresh === crawl.now.status.refreshes && gaps.length) return h("span.muted", "It is still running");
-  const line = (gap) => h("p.unchecked", !form && [h("a", { href: crawl.databaseLink(gap.form) }, gap.name || gap.site), ": "], capital(gap.reason));
+  const line = (gap) => h("p.unchecked", !form && [h("a", { href: crawl.databaseLink(gap.form) }, gap.name || gap.site), ": "], sentence(gap.reason));
   return gaps.length ? gaps.map(line) : h("span.muted", "Nothing: all was checked");
 }
 

@@ -65,7 +65,7 @@ function editorOf(crawl, form, columns, views) {
 function rowOf({ field, heading, type, note, hidden }, given, typed) {
   const shown = h("input", { type: "checkbox", checked: !hidden, "aria-label": `Show ${heading}` });
   const name = h("input", { value: given, placeholder: given ? field : heading, maxlength: 100, "aria-label": `Name of ${heading}` });
-  const choices = new Map([["", typed ? "Automatic" : `Automatic: ${TYPES.get(type).toLowerCase()}`], ...(typed ? [[typed, capital(typed)]] : []), ...TYPES]);
+  const choices = new Map([["", typed ? "Automatic" : `${TYPES.get(type)} (automatic)`], ...(typed ? [[typed, capital(typed)]] : []), ...TYPES]);
   const kind = h("select", { "aria-label": `Type of ${heading}` }, [...choices].map(([value, label]) => h("option", { value, selected: value === typed }, label)));
   const move = (sign, way, step) => h("button.small", { type: "button", "aria-label": `Move ${heading} ${way}`, onclick: step }, sign);
   const up = move("↑", "up", () => row.previousSibling && row.after(row.previousSibling));

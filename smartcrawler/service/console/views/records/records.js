@@ -71,7 +71,7 @@ async function browse(crawl, form, view) {
     fill(count, items.length > 0 && `${number(offset() + 1)}–${number(offset() + items.length)} of `, isNarrowed ? `${number(matches)} ${matches === 1 ? "match" : "matches"}` : counted(matches, "record"), !form && matches > 0 && h("span.hint", "A download has these tables in one, with the columns that match joined."));
     fill(clear, (isNarrowed || problem) && h("a", { href: link({ list: view.list }) }, "Show all"));
     [back.disabled, next.disabled] = [!offset(), !page.next];
-    download.show({ ...wanted, merge: !form }, `Download ${isNarrowed ? "these" : "all"} ${number(matches)}`);
+    download.show({ ...wanted, merge: !form }, matches > 1 ? `Download ${isNarrowed ? "these" : "all"} ${number(matches)}` : "Download");
     download.inert = !matches;
     if (form && items.length) Object.assign(teach, { hidden: false, href: crawl.link(["pages", items[0].page], { record: items[0].id }) });
   }

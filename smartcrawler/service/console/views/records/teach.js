@@ -111,7 +111,7 @@ function sourceOf(crawl, page, record) {
   const other = record && (isOwn ? record.page : record.own_page);
   return h(
     ".toolbar.row.spread",
-    h(".about", h("h2", isOwn ? "A record's own page" : "Archived page"), h("span.hint", outside(page.url), !isOwn && ` · ${queryText(page.query)}`, ` · ${dateTime(page.fetched_at)}`)),
+    h(".source", h("h2", isOwn ? "A record's own page" : "Archived page"), h("span.hint", outside(page.url), !isOwn && ` · ${queryText(page.query)}`, ` · ${dateTime(page.fetched_at)}`)),
     h(
       ".actions",
       other && h("a.button.small", { href: crawl.link(["pages", other], { record: record.id }) }, isOwn ? "Its list of results" : "The record's own page"),
