@@ -118,10 +118,12 @@ def _steps_for_causes(
         hosts = [*settings.scope, host_of(cause["url"])] if settings.scope else []
         scope = [f"--scope={host}" for host in dict.fromkeys(hosts)]
         yield "Add that site:", command("crawl", cause["url"], *again, *scope)
-    elif Step.WIDEN in first and settings.seeds_only:
+    elif settings.seeds_only and any(c["step"] == Step.WIDEN and not c["site"] for c in causes):
         yield "Go to more sites:", command("crawl", *again, "--no-seeds-only")
     if Step.ALLOW_SCRIPTS in first and not settings.render:
         yield "Run JavaScript:", command("crawl", *again, "--render")
+    if Step.GET_ACCESS in first and not settings.cookies:
+        yield "If you have an account:", command("crawl", *again, "--cookies", "cookies.txt")
     if Step.TRY_AGAIN in first:
         yield "Try again:", command("crawl", *again)
     if (cause := first.get(Step.SEE_QUERIES)) and cause["form"]:

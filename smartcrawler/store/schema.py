@@ -91,6 +91,7 @@ crawls = Table(
     _number("round_started_at"),
     _text("stop_reason"),
     _number("created_at"),
+    _count("earlier_requests"),  # before this round, which alone the limits count
 )
 
 sites = Table(

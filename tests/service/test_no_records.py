@@ -103,7 +103,7 @@ CASES = {
     ),
     "limit of a site": Case(
         lambda _: register(),
-        "was not harvested: reached",
+        "gave no records (reached",
         "Raise the limit",
         {"max_requests_per_site": 2},
     ),

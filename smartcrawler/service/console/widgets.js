@@ -40,8 +40,8 @@ export function chips(words, most = Infinity) {
 export const meter = (share) =>
   h("span.meter", h("span", { style: { width: `${100 * Math.min(1, share)}%` } }));
 
-export function coverage({ records, total, total_is_estimate: isEstimate }) {
-  if (!total) return records ? h("b", number(records)) : h("span.muted", "–");
+export function coverage({ records, total, total_is_estimate: isEstimate, completeness }) {
+  if (!total || completeness === "complete") return records ? h("b", number(records)) : h("span.muted", "–");
   const of = ` of ${isEstimate ? "about " : ""}${number(total)}`;
   return h(".coverage", h("b", number(records)), h("span.muted", of), meter(records / total));
 }

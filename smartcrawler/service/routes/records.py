@@ -17,9 +17,10 @@ from smartcrawler.report.records.exporting import Records, Shape
 from smartcrawler.service.browsing.index import Browsing, TableIndex
 from smartcrawler.service.browsing.tables import Place, columns_of, page_of
 from smartcrawler.service.feed import atom_feed
+from smartcrawler.service.options import ID_PATTERN
 from smartcrawler.service.routes.findings import SiteName
 from smartcrawler.service.web import schemas
-from smartcrawler.service.web.dependencies import ID_PATTERN, Id, Named, Work
+from smartcrawler.service.web.dependencies import Id, Named, Work
 from smartcrawler.service.web.downloads import MEDIA_TYPES, Download, write_export
 from smartcrawler.service.web.paging import (
     COUNT,

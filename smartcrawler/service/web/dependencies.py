@@ -13,7 +13,7 @@ from smartcrawler.service.browsing.index import TableIndex
 from smartcrawler.service.browsing.tables import Indexes
 from smartcrawler.service.engine import Engine
 from smartcrawler.service.metrics import Metrics
-from smartcrawler.service.options import ID_PATTERN as ID_PATTERN
+from smartcrawler.service.options import ID_PATTERN
 from smartcrawler.service.runner import Runner
 from smartcrawler.service.supervisor import Supervisor
 from smartcrawler.service.web.access import Access

@@ -27,6 +27,7 @@ class CrawlRow:
     round_started_at: float
     stop_reason: str
     created_at: float
+    earlier_requests: int = 0
 
 
 async def find_crawl(database: Database, name: str = DEFAULT_NAME) -> CrawlRow | None:

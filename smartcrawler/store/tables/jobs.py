@@ -57,7 +57,7 @@ async def totals_of(database: Database, crawl_id: int) -> Totals:
     ours = sites.c.crawl_id == crawl_id
     our_sites, count = sites_with_forms(crawl_id), select(func.count())
     counts = (
-        select(crawls.c.requests).where(crawls.c.id == crawl_id),
+        select(crawls.c.earlier_requests + crawls.c.requests).where(crawls.c.id == crawl_id),
         count.where(ours, sites.c.relevant.is_not(None)),
         count.where(IS_SEARCH, is_form_of(crawl_id)),
         count.where(records.c.site_id.in_(our_sites), records.c.gone_at.is_(None)),

@@ -18,7 +18,8 @@ def _has_status(statuses: Sequence[FormStatus]) -> ColumnElement[bool]:
 def start_round(batch: Batch, crawl: CrawlRow) -> None:
     """Each round has the whole of every budget."""
     values = {"round": crawl.round, "round_started_at": crawl.round_started_at, "requests": 0}
-    update_crawl(batch, crawl.id, stop_reason="", **values)
+    earlier = crawl.earlier_requests + crawl.requests
+    update_crawl(batch, crawl.id, stop_reason="", earlier_requests=earlier, **values)
     batch.run(update(sites).where(sites.c.crawl_id == crawl.id, sites.c.deep).values(requests=0))
     begun = [FormStatus.HARVESTING, FormStatus.DONE, FormStatus.NEEDS_YOU, FormStatus.FORBIDDEN]
     reopen_forms(batch, crawl.id, begun)

@@ -111,12 +111,11 @@ def why_no_records(snapshot: Snapshot) -> list[Json]:
     searches = list(listed_forms(snapshot, searches_only=True))
     walls = needs_of_terms(listed_terms(snapshot))
     causes = [
-        _cause(Step.ACCEPT_TERMS, f"{one['site']} has {one['reason']}", one["site"])
+        _cause(Step.ACCEPT_TERMS, f"{one['site']} needs you: {one['reason']}", one["site"])
         for one in walls[:MOST_SITES]
-        if one["terms"]
     ]
     causes += _of_searches(searches)
-    explained = {one["site"] for one in searches} | {one["site"] for one in causes}
+    explained = {one["site"] for one in (*searches, *walls)}
     causes += _of_sites(snapshot, explained)
     if _count(snapshot, sites.c.stop == "") and all(c["step"] != Step.CARRY_ON for c in causes):
         text = f"The crawl stopped before its work was done: {snapshot.crawl.stop_reason}"
@@ -139,9 +138,9 @@ def _of_searches(searches: list[Json]) -> Iterator[Json]:
             alike.setdefault(step, []).append(form)
     for step, (first, *others) in alike.items():
         why = first["evidence"] if first["is_harvested"] else first["status_reason"]
-        did = "gave no record" if first["is_harvested"] else "was not harvested"
-        more = f" (nor were {len(others):,} more)" if others else ""
-        text = f"The search at {first['page']} {did}{more}: {why[:1].lower()}{why[1:]}"
+        which = f"The search at {first['page']}"
+        which += f" and {len(others):,} more like it" if others else ""
+        text = f"{which} gave no records ({why[:1].lower()}{why[1:]})"
         yield _cause(step, text, first["site"], form="" if others else first["id"])
 
 

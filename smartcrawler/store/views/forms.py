@@ -141,7 +141,8 @@ def databases(snapshot: Snapshot) -> list[Json]:
     return [
         form
         for form in found
-        if not form["same_as"] and form["status"] not in (FormStatus.DECLINED, FormStatus.SKIPPED)
+        if not form["same_as"] and form["status"] != FormStatus.SKIPPED
+        if form["records"] or form["status"] != FormStatus.DECLINED
         if form["records"] or form["kind"] == FormKind.DATABASE or form["site"] not in fruitful
     ]
 

@@ -33,7 +33,7 @@ function listed(crawls) {
     total("Sites", "sites"),
     total("Forms", "forms"),
     total("Records", "records"),
-    ["Started", (crawl) => dateTime(crawl.created_at), "number"],
+    ["Started", (crawl) => dateTime(crawl.created_at), "wide"],
   ];
   return h(".card.flush", table("Crawls", columns, crawls));
 }

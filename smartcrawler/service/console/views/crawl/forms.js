@@ -57,5 +57,5 @@ export function approval(crawl, form) {
     button(selector, label, () => crawl.send("PUT", ["forms", form.id, "approval"], { approved }), { "data-key": `${form.id} ${label}` });
   if (form.status === "declined") return decide("button.small.primary", "Approve", true);
   if (form.awaits_approval) return [decide("button.small.primary", "Approve", true), decide("button.small", "Decline", false)];
-  return decide("button.small", form.approved ? "Take approval back" : form.requests ? "Stop submitting it" : "Never submit it", false);
+  return decide("button.small", form.approved ? "Take approval back" : form.requests ? "Stop asking it" : "Never submit it", false);
 }

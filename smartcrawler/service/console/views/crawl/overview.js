@@ -6,7 +6,7 @@ import { coverage, empty, pager, table } from "../../widgets.js";
 import { clock, duration, number, sentence } from "../../words.js";
 import { databaseState, evidence } from "../database/state.js";
 import { advice, noticesOf } from "./notices.js";
-import { stepButton } from "./steps.js";
+import { databaseStep, stepButton } from "./steps.js";
 
 const TILES = [["records", "Records", "accent"], ["forms", "Search forms", "violet"], ["sites", "Sites visited", "live"], ["requests", "Requests", "plain"]];
 const DATABASES_SHOWN = 25;
@@ -41,15 +41,14 @@ function databasesOf(crawl, cursor, { items, next, counts, state }) {
   if (!items.length) {
     return state !== "finished" && empty("No databases yet", crawl.isRunning ? "Each is listed here as soon as its search is found." : "The crawl stopped before it found one.");
   }
-  const step = (one) => one.next_step && stepButton(crawl, { step: one.next_step, site: one.site, form: one.id });
   const columns = [
     ["Database", (one) => [h("a", { href: crawl.databaseLink(one.id, one.records ? "table" : "queries") }, h("b", one.name)), h("span.hint", one.site)], "wide"],
     ["Records", coverage],
     ["How complete", (one) => [databaseState(one), h("span.hint", evidence(one))], "wide"],
-    ["Next", (one) => step(one) || (one.records > 0 && h("a.button.small", { href: crawl.databaseLink(one.id) }, "Open the table"))],
+    ["Next", (one) => databaseStep(crawl, one) || (one.records > 0 && h("a.button.small", { href: crawl.databaseLink(one.id) }, "Open the table"))],
   ];
   return [
-    h(".toolbar.row.spread", h("h2", "Databases"), h("span.muted", counts.join(", "))),
+    h(".toolbar.row.spread", h("h2", "Databases"), !crawl.isRunning && h("span.muted", counts.join(", "))),
     table("Databases", columns, items),
     pager((at) => crawl.link(["overview"], { cursor: at }), cursor, next),
   ];

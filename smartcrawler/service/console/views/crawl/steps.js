@@ -15,7 +15,7 @@ export function stepButton(crawl, { step, site, url, form }) {
   const toForm = (label, tab) => (form ? link(label, crawl.databaseLink(form, tab)) : link("See the forms", crawl.link(["forms"])));
   if (step === "see queries") return toForm("See what was asked", "queries");
   if (step === "see sites") return link("See the sites", crawl.link(["sites"]));
-  if (crawl.isOver) return null;
+  if (crawl.isOver || !step) return null;
 
   const act = (label, action) => button("button.small.primary", label, action, { "data-key": `${step} ${form || site}` });
   const set = (label, name, value) => options[name] !== value && !(name in crawl.server.fixed) && act(label, () => crawl.send("PATCH", ["options"], { [name]: value }));
@@ -41,7 +41,7 @@ export function stepButton(crawl, { step, site, url, form }) {
     case "add linked site":
       return act("Add that site", () => addLinkedSite(crawl, url));
     case "widen":
-      return (!form && set("Follow links to other sites", "seeds_only", false)) || link("Change the scope", crawl.link(["settings"]));
+      return (!site && set("Follow links to other sites", "seeds_only", false)) || link("Change the scope", crawl.link(["settings"]));
     case "try again":
       return resume("Try again");
     case "add page":
@@ -51,6 +51,10 @@ export function stepButton(crawl, { step, site, url, form }) {
       return act("Add another site", () => askForSites(crawl));
   }
 }
+
+/** Other sites would do nothing for this database. */
+export const databaseStep = (crawl, { next_step: step, site, id }) =>
+  ["ask owner", "get access"].includes(step) ? h("span.muted", "Ask the site's owner") : stepButton(crawl, { step, site, form: id });
 
 export async function mark(crawl, site, relevant) {
   await crawl.send("PUT", ["sites", site, "mark"], { relevant });

@@ -5,7 +5,7 @@ import { noSuchPage, outside } from "../../widgets.js";
 import { counted } from "../../words.js";
 import { approval } from "../crawl/forms.js";
 import { termsOf } from "../crawl/notices.js";
-import { stepButton } from "../crawl/steps.js";
+import { databaseStep } from "../crawl/steps.js";
 import { changesTab } from "../records/changes.js";
 import { columnsTab } from "../records/columns.js";
 import { recordsTab } from "../records/records.js";
@@ -40,7 +40,7 @@ export async function databaseView(crawl, query, id, tab = "table") {
 }
 
 function headingOf(crawl, { database, walls }) {
-  const { id, name, site, page, records, next_step: step, same_as: original } = database;
+  const { name, site, page, records, next_step: step, same_as: original } = database;
   return [
     h(
       ".advice",
@@ -52,7 +52,7 @@ function headingOf(crawl, { database, walls }) {
       h(
         ".actions",
         original && h("a.button.small", { href: crawl.databaseLink(original) }, "See those records"),
-        step && !OWN_STEPS.includes(step) && stepButton(crawl, { step, site, form: id }),
+        !OWN_STEPS.includes(step) && databaseStep(crawl, database),
         approval(crawl, database),
       ),
     ),

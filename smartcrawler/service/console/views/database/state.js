@@ -5,7 +5,6 @@ import { sentence } from "../../words.js";
 
 const STATES = {
   "needs --render": "needs a browser",
-  forbidden: "forbidden by robots.txt",
   skipped: "passed over",
   done: "not harvested",
   waiting: "in line",
