@@ -43,7 +43,7 @@ def test_a_search_outside_the_scope_is_harvested_by_the_advice(site):
 
 def test_a_site_marked_as_off_the_topic_stays_shut_to_a_new_seed(site):
     smartcrawler("crawl", site.url(), "--no-harvest", *LOOPBACK)
-    assert smartcrawler("correct", "--off-topic", site.url()).code == 0
+    assert smartcrawler("correct", "--irrelevant", site.url()).code == 0
     site.log.clear()
     again = smartcrawler("crawl", site.url("/find?q=roofing"))
     assert site.log == []

@@ -101,6 +101,8 @@ def test_a_moved_folder_reads_the_same_and_refreshes_on_its_schedule(db, tmp_pat
         paths = ["sites", "forms", f"forms/{form['id']}", "records", "changes", f"pages/{page}"]
         paths += [f"pages/{page}/html", "export/records?format=csv", "records?search=LE"]
         paths += [f"records?form={form['id']}&sort={name}" for name in record["fields"]]
+        paths += [f"forms/{form['id']}/{part}" for part in ("queries", "dates", "source")]
+        paths += ["databases", "forms?on_hold=true"]
         answers = {path: daemon.send("GET", f"a/{path}") for path in paths}
         assert {answer.status for answer in answers.values()} == {200}
         return {path: answer.body for path, answer in answers.items()}

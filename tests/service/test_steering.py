@@ -124,7 +124,7 @@ def test_all_forms_that_wait_are_counted_and_each_has_its_own_name(page, daemon,
     for view in ("overview", "forms", "sites", "settings", f"databases/{form['id']}/values"):
         page.goto(f"{daemon.url}#/crawls/{name}/{view}")
         expect(page.locator("main:not([aria-busy]) h1 + [role=status]")).to_have_text("Cancelled")
-        assert set(page.locator("main button").all_inner_texts()) <= {"Delete crawl"}, view
+        expect(page.locator("main button", has_not_text="Delete crawl")).to_have_count(0)
     assert (
         daemon.send("PUT", f"{name}/sites/{form['site']}/mark", {"relevant": False}).status == 409
     )
