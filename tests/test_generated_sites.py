@@ -13,6 +13,9 @@ from tests.support.generated.habits import Habits, draw
 from tests.support.generated.serving import served
 from tests.support.generated.visitor import Visitor
 
+BY_LINKS_ALONE = {"terms": "", "waits": "", "framework": ""}
+"""They change how a page is reached, and not what it lists."""
+
 
 def rows_of(records):
     return [dict(record.cells) for record in records]
@@ -20,7 +23,9 @@ def rows_of(records):
 
 def test_a_seed_replays_its_site():
     def transcript():
-        site = generate(5, fault="", links="changing", method="POST", token="expiring")
+        site = generate(
+            5, fault="", links="changing", method="POST", token="expiring", **BY_LINKS_ALONE
+        )
         return [Visitor(site).search(query).body for query in site.widest_queries()]
 
     assert transcript() == transcript()
@@ -36,7 +41,7 @@ def test_every_habit_is_drawn_and_most_sites_have_few():
 @pytest.mark.parametrize("first", range(0, 120, 30))
 def test_the_pages_show_what_the_oracle_says_they_do(first):
     for seed in range(first, first + 30):
-        site = generate(seed, fault="", order="name")
+        site = generate(seed, fault="", order="name", **BY_LINKS_ALONE)
         sort, size = site.form.orders[-1], site.form.sizes[-1]
         narrow = oracle.queries_for(site, site.records[seed % len(site.records)], True)
         for query in filter(site.form.accepts, [next(site.widest_queries()), *narrow]):

@@ -6,6 +6,7 @@ from copy import copy
 from dataclasses import dataclass, field
 
 from smartcrawler.domain import Location, Request
+from smartcrawler.fetch.session.refresh import refresh_of
 from smartcrawler.harvest.evidence import Verdict
 from smartcrawler.harvest.harvester import Harvester, Task
 from smartcrawler.harvest.machine import Stop
@@ -15,6 +16,7 @@ from smartcrawler.harvest.wanted import Wanted
 from smartcrawler.page.document import Document
 from smartcrawler.page.forms.panels import panels
 from smartcrawler.page.forms.safety import veto
+from smartcrawler.page.obstacles import read_wall
 from smartcrawler.records.single_hits import OWN_PAGE
 from smartcrawler.records.table import Owner, Table
 from smartcrawler.sources.html_form.form_source import FormSource
@@ -53,7 +55,21 @@ class Memory:
     async def fetch(self, wanted, *, is_file):
         if self.site.requests >= self.budget:
             raise OverBudgetError
-        return self.site.answer(wanted)
+        return self.get(wanted)
+
+    def get(self, request):
+        """As a crawl's turn does for a user who has accepted the site's terms."""
+        response = self._followed(request)
+        if self.site.habits.terms and (wall := read_wall(Document.from_response(response))):
+            self._followed(wall[0].request)
+            response = self._followed(request)
+        return response
+
+    def _followed(self, request):
+        response = self.site.answer(request)
+        while refresh := refresh_of(response):
+            response = self.site.answer(Request(refresh.url))
+        return response
 
     async def archive(self, request, response):
         self.responses.append(response)
@@ -148,7 +164,7 @@ def simulate(site, *, stops=0.0, seed=0, wanted=Wanted(), budget=BUDGET):  # noq
 
 
 async def _harvest(memory, task, stops, luck):
-    forms = Document.from_response(memory.site.answer(Request(memory.site.url))).forms
+    forms = Document.from_response(memory.get(Request(memory.site.url))).forms
     safe = [panel for form in forms for panel in panels(form) if not veto(panel, approved=True)]
     panel = max(safe, key=lambda panel: len(panel.controls))
     for _ in range(2):

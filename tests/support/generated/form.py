@@ -45,7 +45,7 @@ class Form:
         name = self.names.get(role, role) + part
         if self.habits.naming == "webforms":
             return "ctl00$Main$" + name.title().replace("_", "").replace("-", "")
-        return name
+        return f"form:{name}" if self.habits.naming == "faces" else name
 
     def _menu(self, column, records, rng):
         choices = sorted({getattr(r, column) for r in records} - {""}, reverse=column == "year")

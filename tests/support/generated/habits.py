@@ -19,7 +19,7 @@ class Habits:
     single_hit_opens: bool = False  # one match leads straight to its own page
 
     method: str = "GET"
-    naming: str = "plain"  # plain, opaque, webforms
+    naming: str = "plain"  # plain, opaque, webforms, faces
     clear_button: bool = False
     form_on_results: bool = True
     token: str = ""  # lasting, expiring, single_use
@@ -44,11 +44,15 @@ class Habits:
     says_empty: bool = True
     # none, numbers, next, offset, cursor, session, buttons, script, postback, dead
     pager: str = "numbers"
+    framework: str = ""  # of a postback: telerik, faces, primefaces
     page_size: int = 20
     size_menu: str = ""  # honoured, cut
     past_end: str = "empty"  # empty, last, first
     order: str = "date"  # date, name, entry, unstable
     sort_control: str = ""  # menu, headers
+
+    terms: str = ""  # buttons, tick, link
+    waits: str = ""  # after each search, by a refresh: meta, header
 
     # flaky, maintenance, broken_page, outage, failing_page, failing_part, failing_record
     fault: str = ""
@@ -75,7 +79,7 @@ class Habits:
 
 def draw(rng):
     habits = Habits()
-    for step in (_inputs, _demands, _transport, _amounts, _looks, _fault):
+    for step in (_inputs, _demands, _transport, _amounts, _looks, _fault, _surroundings):
         step(habits, rng)
     return habits
 
@@ -201,3 +205,14 @@ def _fault(h, rng):
         failing_part=3 * bool(h.menus),
         failing_record=1 * paged,
     )
+
+
+def _surroundings(h, rng):
+    h.terms = _pick(rng, no=90, buttons=5, tick=3, link=2)
+    h.waits = _pick(rng, no=95, meta=4, header=1)
+    if h.pager == "postback":
+        tables = h.layout == "table"
+        h.framework = _pick(rng, no=40, telerik=25, faces=15, primefaces=30 * tables)
+        h.naming = "faces" if "faces" in h.framework else h.naming
+    if h.framework == "primefaces":
+        h.total_on_first_page_only = h.totals != "none"  # a turn redraws the rows alone

@@ -6,14 +6,6 @@ from html import escape
 from urllib.parse import urlencode
 
 GRID = "ctl00$Main$Grid"
-POSTBACK = (
-    '<input type="hidden" name="__EVENTTARGET" id="__EVENTTARGET" value="">'
-    '<input type="hidden" name="__EVENTARGUMENT" id="__EVENTARGUMENT" value="">'
-    "<script>var theForm = document.forms['aspnetForm'];"
-    "function __doPostBack(eventTarget, eventArgument) {"
-    "theForm.__EVENTTARGET.value = eventTarget; theForm.__EVENTARGUMENT.value = eventArgument;"
-    "theForm.submit(); }</script>"
-)
 
 
 class ExpiredError(Exception):
@@ -38,7 +30,13 @@ def unsealed(text):
         raise ExpiredError from None
 
 
+def _is_state(name):
+    return name.startswith(("__", "javax.faces."))
+
+
 class Pager:
+    path = "/register"
+
     def __init__(self, habits, words, form, action, rng):
         self.kind, self.method, self.words = habits.pager, habits.method, words
         self.form, self.action = form, action
@@ -50,13 +48,10 @@ class Pager:
 
     def read(self, method, sent):
         """The fields of the search that a request is about, and the page that it asks for."""
-        if self.kind == "postback" and sent.get("__EVENTTARGET") == GRID:
-            number = sent.get("__EVENTARGUMENT", "").removeprefix("Page$")
-            return unsealed(sent.get("__VIEWSTATE", "")), int(number) if number.isdecimal() else 1
         if self.kind == "cursor" and "after" in sent:
             return tuple(unsealed(sent["after"]))
         asked = sent.get(self.page, "")
-        search = {k: v for k, v in sent.items() if k != self.page and not k.startswith("__")}
+        search = {k: v for k, v in sent.items() if k != self.page and not _is_state(k)}
         search.pop(self.form.names["token"], None)
         if self.kind == "session":
             if method == "POST":
@@ -68,6 +63,12 @@ class Pager:
         if self.kind == "offset":
             return search, 1 + int(asked) / self.form.page_size(search)
         return search, max(1, int(asked) + 1 - self.first)
+
+    def listing(self, rows, start, size, listed):
+        return rows
+
+    def answer(self, sent, html):
+        return html
 
     def html(self, search, page, pages, token):
         if pages < 2:

@@ -86,6 +86,8 @@ class Pages:
             head = "".join(f"<th>{title}</th>" for title in titles)
             return f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
         head = "".join(f"<td><b>{title}</b></td>" for title in titles)
+        if self.habits.framework == "primefaces":
+            return f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
         return f'<table><tr class="head">{head}</tr>{body}</table>'
 
     def _row(self, record):

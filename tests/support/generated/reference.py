@@ -8,7 +8,8 @@ that it is cut, and all its pages if not. Every order of the inputs is tried, an
 end date down a list sorted by date. The harvest that finds most, and then asks least, counts.
 
 A list in unstable order is read twice, and a single-use token that the results do not renew costs
-a request for each search. Nothing is spent on faults that pass, or on checking the result.
+a request for each search, as does a page that asks to wait. Nothing is spent on faults that
+pass, or on checking the result.
 """
 
 from dataclasses import dataclass, field
@@ -47,10 +48,12 @@ def best_harvest(site):
 class _Run:
     def __init__(self, site, slides, limit):
         self.site, self.slides, self.limit = site, slides, limit
-        self.harvest, self.divided = Harvest(), False
+        self.harvest, self.divided = Harvest(1 + bool(site.habits.terms)), False
         self.order = "date" if slides else site.form.orders[0]
         habits = site.habits
-        self.extra = habits.token == "single_use" and not habits.form_on_results
+        self.extra = (habits.token == "single_use" and not habits.form_on_results) + bool(
+            habits.waits
+        )
         self.says_cut = (
             habits.cap_kind in ("stated", "refusal")
             or habits.totals in ("true", "rounded")

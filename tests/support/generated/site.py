@@ -10,10 +10,12 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from smartcrawler.domain import Response
 from tests.support.generated import oracle, reference, scoring
+from tests.support.generated.entrance import TERMS_PATH, WAITING_PATH, Entrance
 from tests.support.generated.faults import SERVER_ERROR, Faults
 from tests.support.generated.form import Form
+from tests.support.generated.frameworks import FRAMEWORKS
 from tests.support.generated.inputs import InvalidError
-from tests.support.generated.pagers import POSTBACK, ExpiredError, Pager, hidden, sealed
+from tests.support.generated.pagers import ExpiredError, Pager, hidden
 from tests.support.generated.pages import Pages
 from tests.support.generated.records import folded, make_records
 from tests.support.generated.words import choose_words
@@ -38,13 +40,15 @@ class Site:
         first_day = date(self.today.year - years, 1, 1)
         self.words = words = choose_words(habits.language, rng)
         self.records = make_records(habits, words, first_day, self.today, rng)
-        self.path = "/Search.aspx" if habits.pager == "postback" else "/register"
+        pager = FRAMEWORKS[habits.framework] if habits.pager == "postback" else Pager
+        self.path = pager.path
         self.url = f"http://site-{seed}.test{self.path}"
         apart = habits.pager != "postback" and rng.random() < 0.5
         self.action = self.path + "/results" * apart
         self.form = Form(habits, words, self.records, first_day, self.today, rng)
         self.pages = Pages(habits, words, self.records, rng)
-        self.pager = Pager(habits, words, self.form, self.action, rng)
+        self.pager = pager(habits, words, self.form, self.action, rng)
+        self.entrance = Entrance(habits, self.pages)
         self.faults = Faults(habits, words, self.form, self.records, rng)
         self._token_life, self._expired_status = rng.randint(6, 30), rng.choice([200, 400, 403])
         self._tokens, self._matches = {}, {}
@@ -52,6 +56,7 @@ class Site:
     def new_visit(self):
         """As when a run is resumed later: the session has lapsed, and an outage is over."""
         self._tokens.clear()
+        self.entrance.new_visit()
         self.pager.session = None
         self.faults.time_passes(self.requests + 1)
 
@@ -62,29 +67,43 @@ class Site:
 
     def answer(self, request):
         self.requests += 1
-        status, html = self._route(request)
-        headers = {"content-type": "text/html; charset=utf-8"}
+        address = urlsplit(request.url)
+        text = request.body.decode() if request.method == "POST" else address.query
+        sent = dict(parse_qsl(text, keep_blank_values=True))
+        status, html = self._route(request.method, address.path, sent)
+        kind = "text/xml" if html.startswith("<?xml") else "text/html"
+        headers = {"content-type": f"{kind}; charset=utf-8"}
+        if self.habits.waits and self.form.go in sent and self.entrance.is_open and status == 200:
+            html, refresh = self.entrance.hold(html)
+            headers = {"content-type": "text/html; charset=utf-8"} | refresh
         return Response(request.url, status, headers, html.encode(), float(self.requests))
 
-    def _route(self, request):
-        address = urlsplit(request.url)
-        if address.path in (self.path, self.action):
-            text = request.body.decode() if request.method == "POST" else address.query
-            sent = dict(parse_qsl(text, keep_blank_values=True))
+    def _route(self, method, path, sent):
+        if path == TERMS_PATH and self.habits.terms:
+            self.entrance.hear(sent)
+            method, path, sent = "GET", self.path, {}
+        if path in (self.path, self.action) or path.startswith(WAITING_PATH):
+            if not self.entrance.is_open:
+                return 200, self.entrance.terms()
+            if path.startswith(WAITING_PATH):
+                return 200, self.entrance.release(path) or self._expired()
             if status := self.faults.passing(self.requests):
                 return self._failure(status, sent or None)
             try:
-                return self._search(request.method, sent, address.path)
+                status, html = self._search(method, sent, path)
             except ExpiredError:
-                again = f'<a href="{self.path}">{self.words.search}</a>'
-                notice = self.pages.message(self.words.expired)
-                return self._expired_status, self.pages.page(notice + again)
-        number = address.path.removeprefix("/entry/")
+                return self._expired_status, self._expired()
+            return status, self.pager.answer(sent, html)
+        number = path.removeprefix("/entry/")
         if number.isdecimal() and int(number) < len(self.records):
             return 200, self.pages.entry(self.records[int(number)])
-        if address.path.startswith(("/info/", "/entry")) or address.path == "/":
+        if path.startswith(("/info/", "/entry")) or path == "/":
             return 200, self.pages.page(f'<a href="{self.path}">{self.words.title}</a>')
         return 404, SERVER_ERROR.format("404 Not Found")
+
+    def _expired(self):
+        again = f'<a href="{self.path}">{self.words.search}</a>'
+        return self.pages.page(self.pages.message(self.words.expired) + again)
 
     def _search(self, method, sent, path):
         by_link = self.habits.method == "GET" or self.habits.pager in ("numbers", "session")
@@ -127,9 +146,10 @@ class Site:
         if len(matches) > len(listed) and habits.cap_kind == "stated":
             content += pages.message(self.words.capped.format(cap=habits.cap))
         token = self._new_token()
-        content += pages.rows(rows, self._sort_links(search))
+        table = pages.rows(rows, self._sort_links(search))
+        content += self.pager.listing(table, start, size, len(listed))
         content += self.pager.html(search, page, count, token) + pages.recent(beside_results=True)
-        html = self._page(search, content, with_form=habits.form_on_results, token=token)
+        html = self._page(search, content, with_form=habits.form_on_results, token=token, page=page)
         middle = escape(rows[len(rows) // 2].cells["holder"])
         return 200, self.faults.break_off(self.requests, html, middle)
 
@@ -142,15 +162,17 @@ class Site:
             for column, order in (("holder", "name"), ("day", by_day))
         }
 
-    def _page(self, search, content, notice="", with_form=True, token=None):
+    def _page(self, search, content, notice="", with_form=True, token=None, page=1):
         if not with_form:
             return self.pages.page(f'{content}<p><a href="{self.path}">{self.words.search}</a></p>')
         controls = hidden(token or self._new_token()) + notice + self.form.controls(search)
         start = f'<form method="{self.habits.method.lower()}" action="{self.action}"'
         if self.habits.pager != "postback":
             return self.pages.page(f"{start}>{controls}</form>{content}")
-        state = hidden({"__VIEWSTATE": sealed(search or {})}) + POSTBACK
-        return self.pages.page(f'{start} id="aspnetForm">{state}{controls}{content}</form>')
+        state = self.pager.state(search, page)
+        return self.pages.page(
+            f'{start} id="{self.pager.form_id}">{state}{controls}{content}</form>'
+        )
 
     def _failure(self, status, search):
         if status != 200:
