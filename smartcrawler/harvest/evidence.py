@@ -60,7 +60,7 @@ def _verdict(state: State, reading: Reading) -> Verdict:
     gaps = [
         gap
         for gap in plan.gaps
-        if not (stated == known and state.plan.is_stated_true and not gap.is_of_a_check)
+        if not (stated == known and state.plan.is_stated_true and not gap.unlifted)
     ]
     gaps += [
         Gap(f"the page's filter “{label}” could not be changed", [], is_certain=False)

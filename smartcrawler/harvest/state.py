@@ -120,7 +120,8 @@ class Gap:
     """At least."""
     run: Run | None = None
     """To be asked again."""
-    is_of_a_check: bool = False
+    unlifted: str = ""
+    """The input that could not be set, to see whether it hides records while it is blank."""
     awaits: int = 0
     """The node that is being divided in another way, which may go round it."""
 

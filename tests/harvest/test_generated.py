@@ -22,11 +22,19 @@ def test_what_is_said_of_a_table_is_true_and_most_are_whole(first):
     assert figures(trials)["whole, of those that can be"] >= 0.9
 
 
-@pytest.mark.parametrize(
-    "seed", [256, 320, 326, 517, 1006, 1381, 1628, 1778, 1788, 2192, 3194, 3206]
-)
+EASY_TO_OVERLOOK = [256, 320, 326, 395, 517, 1006, 1381, 1628, 1778, 1788, 2192, 3194, 3206, 3910]
+EASY_TO_OVERLOOK += [4170, 4699, 4820, 5097, 5502, 5587, 5598, 5842, 5932]
+
+
+@pytest.mark.parametrize("seed", EASY_TO_OVERLOOK)
 def test_sites_with_a_gap_that_is_easy_to_overlook_are_not_called_complete_without_it(seed):
-    assert not trial(seed).is_falsely_complete
+    assert not trial(seed, terms="", waits="", framework="").is_falsely_complete
+
+
+def test_a_total_that_is_only_the_cap_is_not_trusted_because_its_list_failed():
+    found = trial(264)
+    assert found.is_whole
+    assert found.requests < 1000
 
 
 WHOLE = {
@@ -48,6 +56,13 @@ WHOLE = {
     "equal rows": {"equal_rows": True, "links": "none"},
     "recent additions in place of hits": {"recent": "same_layout", "required": "name"},
     "blanks that no menu reaches": {"blanks": True, "cap": 40, "cap_kind": "stated"},
+    "terms that lapse": {"terms": "tick", "method": "POST", "token": "expiring"},
+    "a page that asks to wait": {"waits": "header"},
+    **{
+        f"the pager of {name}": {"method": "POST", "pager": "postback", "framework": name}
+        | {"size": 250, "page_size": 10, "menus": (), "name": "exact", "totals": "none"}
+        for name in ("telerik", "faces", "primefaces")
+    },
     "a page size that is cut down": {"size_menu": "cut", "pager": "offset", "size": 300},
 }
 

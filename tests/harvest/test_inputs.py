@@ -29,6 +29,29 @@ def test_a_menu_that_sorts_is_no_filter():
     assert ([m.name for m in inputs.menus], [m.name for m in inputs.orders]) == (["kind"], ["sort"])
 
 
+def labelled_menu(label, name, choices):
+    options = "".join(f'<option value="{at}">{text}' for at, text in enumerate(choices, 1))
+    return f'<p><label>{label} <select name="{name}">{options}</select></label></p>'
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "is_range"),
+    [
+        (("Town", "town", "Ayr Bude Cove"), ("Type", "type", "Taxi Skip Sign"), False),
+        (("From", "from", "Ayr Bude Cove"), ("To", "to", "Ayr Bude Cove"), False),
+        (("Bedrooms", "beds", "1 2 3"), ("Bathrooms", "baths", "1 2 3"), False),
+        (("Filed", "a", "2023 2024 2025"), ("Decided", "b", "2023 2024 2025"), False),
+        (("From", "a", "2023 2024 2025"), ("To", "b", "2023 2024 2025"), True),
+        (("Vuosi", "v1", "2023 2024 2025"), ("", "v2", "2023 2024 2025"), True),
+        (("Min. rooms", "a", "1 2 3"), ("Max. rooms", "b", "1 2 3"), True),
+    ],
+)
+def test_two_menus_with_equal_values_are_a_range_only_if_they_say_so(first, second, is_range):
+    menus = (labelled_menu(label, name, shown.split()) for label, name, shown in (first, second))
+    inputs = inputs_of("".join(menus))
+    assert (len(inputs.ranges), len(inputs.menus)) == ((1, 0) if is_range else (0, 2))
+
+
 def test_a_date_in_three_boxes_is_one_date():
     boxes = (
         f'<input name="{end}-{part}">'

@@ -40,8 +40,8 @@ class Trial:
         return [fault for fault, is_so in found.items() if is_so]
 
 
-def trial(seed):
-    site = generate(seed)
+def trial(seed, **habits):
+    site = generate(seed, **habits)
     try:
         memory = simulate(site, stops=STOPS, seed=seed)
     except Exception as error:

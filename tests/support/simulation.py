@@ -55,19 +55,19 @@ class Memory:
     async def fetch(self, wanted, *, is_file):
         if self.site.requests >= self.budget:
             raise OverBudgetError
-        return self.get(wanted)
+        return await self.get(wanted)
 
-    def get(self, request):
+    async def get(self, request):
         """As a crawl's turn does for a user who has accepted the site's terms."""
-        response = self._followed(request)
+        response = await self._followed(request)
         if self.site.habits.terms and (wall := read_wall(Document.from_response(response))):
-            self._followed(wall[0].request)
-            response = self._followed(request)
+            await self._followed(wall[0].request)
+            response = await self._followed(request)
         return response
 
-    def _followed(self, request):
+    async def _followed(self, request):
         response = self.site.answer(request)
-        while refresh := refresh_of(response):
+        while refresh := await refresh_of(response):
             response = self.site.answer(Request(refresh.url))
         return response
 
@@ -164,7 +164,7 @@ def simulate(site, *, stops=0.0, seed=0, wanted=Wanted(), budget=BUDGET):  # noq
 
 
 async def _harvest(memory, task, stops, luck):
-    forms = Document.from_response(memory.get(Request(memory.site.url))).forms
+    forms = Document.from_response(await memory.get(Request(memory.site.url))).forms
     safe = [panel for form in forms for panel in panels(form) if not veto(panel, approved=True)]
     panel = max(safe, key=lambda panel: len(panel.controls))
     for _ in range(2):

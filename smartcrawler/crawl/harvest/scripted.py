@@ -61,7 +61,12 @@ class ApiLearning:
         if queries <= _BLANK_QUERIES and await world.compute(lambda: has_data(response)):
             return True
         is_blank = response.ok and response.is_html and (is_over or queries > _BLANK_QUERIES)
-        return is_blank and has_holder(Document.from_response(response).html, is_given=True)
+        if not is_blank:
+            return False
+        # A site that has served one table as HTML needs a plainer sign that it draws another.
+        forms = await forms_of_site(self._turn.context.database, self._form.site_id)
+        is_served = any(other.records and not other.source for other in forms)
+        return has_holder(Document.from_response(response).html, is_given=not is_served)
 
     async def learn(self, state: State) -> bool:
         """Whether the source has a new description now. Raises `DuplicateError`."""

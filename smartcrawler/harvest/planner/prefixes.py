@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 
+from smartcrawler.harvest.planner.beliefs.alphabet import Alphabet
 from smartcrawler.harvest.planner.beliefs.boxes import Matching, Syntax
 from smartcrawler.harvest.planner.beliefs.known import Cells, direction, folded
 from smartcrawler.harvest.planner.site import Site
@@ -21,6 +22,7 @@ _RAREST_ACCENT = 4e-5
 _MOST_TERMS = {Matching.START: 30, Matching.WORDS: 12}
 _MOST_TERMS_OF_PROSE = 5
 _ROWS_COMPARED = 500
+_NAMES_EXPECTED = 3
 _LARGEST_TERM = 300
 """Records, where each has to be fetched to be counted."""
 
@@ -33,6 +35,9 @@ def is_in_order(site: Site, syntax: Syntax, rows: Sequence[Cells], values: Seque
     names = ["".join(filter(str.isalpha, folded(row.get(column, "")))) for row in some]
     way = direction([name[:4] for name in names if name[:4].isascii()], slack=0.05)
     way = way or direction(names, slack=0.1)
+    # "Lee, Zoe" may stand before "Lee, Amy".
+    firsts = (words(folded(row.get(column, "")))[:1] for row in some)
+    way = way or direction([first for first in firsts if first], slack=0.1)
     return 0 if way and site.known.is_grouped(rows, values) else way
 
 
@@ -50,6 +55,8 @@ def by_prefix(site: Site, node: Node, syntax: Syntax) -> Split:
         split.counted = following.count("") + sum(letter < letters[-1] for letter in letters)
     elif stem and any(_following(syntax, row, stem) == "" for row in site.known.sample + rows):
         split.covers = False
+    elif len(stem) > 1 and answer and answer.ending is Ending.FAILED:
+        split.covers = False  # a name that is just the stem may be what the site fails on
     split.covers &= syntax.matching in (Matching.START, Matching.WORD_START) or not stem
     rank(site, node, split)
     return split
@@ -151,7 +158,17 @@ def by_terms(site: Site, node: Node, syntax: Syntax) -> Split | None:
         later = (stem + c for c in string.ascii_lowercase[::way] if (c > last[-1]) == (way > 0))
         accents = [stem + letter for letter in site.alphabet.unusual[:8] if not stem]
         split.parts, split.covers = list(dict.fromkeys([last, *later, *accents])), True
+    elif split.parts and matching is Matching.START and length == 1 and not node.unproven:
+        split.parts[1:1] = _absent_letters(syntax, rows)
     return split if split.parts else None
+
+
+def _absent_letters(syntax: Syntax, rows: Sequence[Cells]) -> list[str]:
+    """Common first letters that no row has, as when a list is cut in an order that is not seen."""
+    odds = Alphabet(()).next_letters("")
+    present = {_following(syntax, row, "") for row in rows}
+    likely = (letter for letter in odds if odds[letter] * len(rows) >= _NAMES_EXPECTED)
+    return sorted(set(likely) - present, key=lambda letter: (-odds[letter], letter))[:2]
 
 
 def _terms(

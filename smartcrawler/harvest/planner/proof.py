@@ -31,7 +31,7 @@ class Proof:
 
     def note_whole(self, query: Query, answer: Answer) -> None:
         plan = self._site.plan
-        if answer.rows >= max(SHORTEST_CAP, self._site.beliefs.longest):
+        if answer.rows + answer.repeats >= max(SHORTEST_CAP, self._site.beliefs.longest):
             plan.suspects = [*plan.suspects[: _MOST_SUSPECTS - 1], (query, answer)]
         self._note_witness(query, answer)
 
@@ -48,7 +48,7 @@ class Proof:
         """Closes the node, or leaves it to be divided or checked in another way."""
         tree, node.split = self._tree, None
         shown = node.answer.rows if node.answer else 0
-        met = max(node.found, shown)
+        met = max(node.found, shown, self._fewest_held_back(node))
         if self._is_disjoint(split):
             node.found = max(node.found, split.counted)
         if self.is_matched(node):
@@ -67,6 +67,11 @@ class Proof:
             self._leaks(split.input)
         elif split.covers and split.input not in self._site.beliefs.leaky:
             self._covered(node, split)
+
+    def _fewest_held_back(self, node: Node) -> int:
+        """What was too long to show is longer than all that has been shown."""
+        is_held_back = node.answer is not None and node.answer.ending is Ending.CAPPED
+        return (self._site.beliefs.longest + 1) * (is_held_back and node.reason == "cut")
 
     def _go_on_or_give_up(self, node: Node, split: Split) -> None:
         """A way that was never answered says nothing of its parts, and a later one may do."""
@@ -133,8 +138,15 @@ class Proof:
         else:
             node.unproven = split.input
             node.needs_vouching = split.may_miss or (
-                split.kind == "menu" and node.reason != "needs"
+                split.kind == "menu" and not self._is_demanded(node, split.input)
             )
+
+    def _is_demanded(self, node: Node, name: str) -> bool:
+        """A menu that can be left open may have been refused for its many hits, in any words."""
+        site, menu = self._site, self._site.inputs.menu(name)
+        said = " ".join(site.plan.openings.values()).lower()
+        is_alone = len(site.inputs.names) - len(site.forced_menus) == 1
+        return node.reason == "needs" and (menu.label.lower() in said or not is_alone)
 
     def _leave_doubt(self, node: Node, name: str) -> None:
         label = self._site.inputs.label(name)
@@ -167,7 +179,7 @@ class Proof:
             label = site.inputs.label(node.query.input)
             text = f"“{label}” could not be set, and may hide records while it is blank"
             tree.leave_gap(node.id, text, is_certain=False)
-            site.plan.gaps[-1].is_of_a_check = True
+            site.plan.gaps[-1].unlifted = node.query.input
             site.plan.was_hindered |= node.is_hindered
         elif answer is None:
             tree.leave_gap(node.id, self._unswept(node), is_certain=False)
@@ -241,7 +253,8 @@ class Proof:
         is_whole = (
             split.answered > 0 and not split.turned_away and (is_aimed or node.reason == "lifted")
         )
-        node.checks += split.answered * (is_whole or 2 * split.counted >= min(enough, _FEW_VOUCHED))
+        is_telling = is_whole or 2 * split.counted >= min(enough, _FEW_VOUCHED)
+        node.checks += split.answered * (is_telling and not self._meets_only_namesakes(split))
         if split.kind in ("range", "windows") and split.answered and not split.turned_away:
             number = node.answer.number if node.answer else 0
             plan.lifts = (
@@ -249,16 +262,23 @@ class Proof:
                 if plan.lifts
                 else plan.lifts
             )
-        if is_whole or (split.answered and split.counted >= enough):
+        is_met = split.answered and split.counted >= enough
+        if is_whole or (is_met and not self._meets_only_namesakes(split)):
             plan.vouched[node.unproven] = plan.vouched.get(node.unproven, 0) + split.counted
             self._resolved(node)
+
+    def _meets_only_namesakes(self, split: Split) -> bool:
+        """Whole names, taken from the rows that were shown, say little of those that were not."""
+        site = self._site
+        is_by_words = split.kind == "terms" and site.syntax(split.input).matching is Matching.WORDS
+        return is_by_words and not site.known.is_prose and bool(site.plan.suspects)
 
     def _unchecked(self, node: Node) -> None:
         """No input has confirmed all of it. That is held against it only if it looks like a cap."""
         answer, plan = node.answer, self._site.plan
         assert answer is not None
         is_round = answer.rows % (50 if answer.exact_total else 5) == 0
-        recurs = bool(plan.suspects) and answer.rows >= 2 * SHORTEST_CAP
+        recurs = bool(plan.suspects)
         has_failed = node.is_hindered and not answer.exact_total
         if not node.checks and (is_round or recurs or has_failed or answer.total_kind == "rounded"):
             text = (
@@ -269,7 +289,7 @@ class Proof:
             plan.was_hindered |= node.is_hindered
 
     def refuted(self, node: Node, split: Split) -> None:
-        """A check has found a new record."""
+        """A check has found a new record, or more than the site will show."""
         site, tree, beliefs = self._site, self._tree, self._site.beliefs
         tree.drop_beneath(node)
         node.split = None
@@ -327,7 +347,7 @@ class Proof:
             return False
         name, number = plan.lifts.pop(0)
         query, answer = next(one for one in plan.witnesses if one[1].number == number)
-        if not any(gap.text.startswith(f"“{site.inputs.label(name)}” could") for gap in plan.gaps):
+        if not any(gap.unlifted == name for gap in plan.gaps):
             self._tree.add(replace(query, node=0, input=name), "lifted", answer)
         return True
 

@@ -1,10 +1,11 @@
 """What the answer to one part means: it is whole, or it has to be divided, or it leaves a gap."""
 
 from smartcrawler.harvest.planner import parts, spans, splits
+from smartcrawler.harvest.planner.beliefs.boxes import Matching
 from smartcrawler.harvest.planner.proof import LONG_LIST, Proof
 from smartcrawler.harvest.planner.site import Site
 from smartcrawler.harvest.planner.tree import Reason, Tree
-from smartcrawler.harvest.query import TURNED_AWAY, UNANSWERED, Answer, Ending, Query
+from smartcrawler.harvest.query import TURNED_AWAY, UNANSWERED, Answer, Ending, Purpose, Query
 from smartcrawler.harvest.state import Node, Run, Split
 from smartcrawler.urls import fingerprint
 
@@ -107,6 +108,12 @@ class Settler:
             return False
         if node.reason == "lifted" and split.kind == "menu":
             return parent is not None and total <= parent.size
+        if (
+            split.kind == "prefix"
+            and query.purpose is Purpose.PART
+            and not self._is_by_start(split)
+        ):
+            return False  # which known rows the site takes to match is only a guess
         is_ambiguous = (
             total >= self._site.beliefs.longest and not self._site.beliefs.counts_beyond_cap
         )
@@ -115,16 +122,20 @@ class Settler:
             self._site, node, split, query, shown
         )
 
+    def _is_by_start(self, split: Split) -> bool:
+        return self._site.syntax(split.input).matching is Matching.START
+
     # Once it has ended
 
     def count_new(self, query: Query, answer: Answer) -> bool:
-        """Returns whether new records have overturned the plan beneath some node."""
+        """Returns whether unknown records have overturned the plan beneath some node."""
         tree, new = self._tree, answer.new - answer.new_counted
         answer.new_counted = answer.new
         above = list(tree.upwards(query.node))
         for node in above:
             node.new, node.found = node.new + new, node.found + new
-        if new and (checker := tree.checker(query.node)) and checker.split:
+        checker = tree.checker(query.node)
+        if checker and checker.split and (new or _shows_more(answer, checker)):
             self._proof.refuted(checker, checker.split)
             return True
         return False
@@ -359,6 +370,11 @@ class Settler:
         total = node.answer.exact_total if node.answer else None
         if node.answer is None or not total or total <= node.answer.rows or total % 50 == 0:
             return False
+        # Unless the list was read to its end, its total may be that of the rows under a cap.
+        beliefs = self._site.beliefs
+        is_above_cap = beliefs.counts_beyond_cap or total > (self._site.cap or total)
+        if node.answer.ending is not Ending.COMPLETE and not is_above_cap:
+            return False
         # Blank dates may have stood for a default window, and then its total is not of all dates.
         if split.kind in ("range", "windows") and split.input not in node.query.spans:
             return False
@@ -366,6 +382,14 @@ class Settler:
             split.kind == "menu" and split.counted == total and not self._tree.has_gaps(node)
         )
         return is_summed or node.answer.new + node.new == total
+
+
+def _shows_more(answer: Answer, checker: Node) -> bool:
+    """The list that is checked was shown whole, and its check is too long to be."""
+    whole = checker.answer
+    if checker.unproven or whole is None or whole.ending is not Ending.COMPLETE:
+        return False
+    return answer.says_capped and not (whole.says_capped or whole.counts_more)
 
 
 def _is_second_way(node: Node, split: Split) -> bool:

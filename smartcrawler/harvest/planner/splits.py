@@ -141,7 +141,9 @@ def _ways(site: Site, node: Node, *, is_check: bool) -> Iterator[_Way]:
         if node.reason == "doubted" and syntax.name not in query.texts:
             letters = partial(_by_letters, site, node, syntax)
             yield _Way(_OVERLAPPING_LETTERS + rank, f"^{syntax.name}", letters)
-        if not is_check and syntax.name not in query.texts:
+        # A word has to be asked as it is, or the sampler never hears how it was answered.
+        is_ready = not site.lacking(replace(query, fixed=(*query.fixed, syntax.name)))
+        if is_ready and not is_check and syntax.name not in query.texts:
             yield _Way(_WORDS + rank, f"~{syntax.name}", partial(_by_words, site, node, syntax))
     if answer and node.reason in ("cut", "unstable") and AGAIN not in query.fixed:
         yield _Way(_AGAIN, AGAIN, partial(_again, site, node, answer))

@@ -130,6 +130,9 @@ class Clickable:
         ]
         names += [attribute(node, "src").rpartition("/")[2][:60] for node in nodes]
         names += [name for name in _URL_ATTRIBUTES if name in self.node.attrs]
+        # JSF names a command link only in the script that submits it.
+        submission = self.click.submission if "jsf" in self.script else None
+        names += [name for name, _ in submission.adds] if submission else []
         return words_of(" ".join((*names, *(self.post_back or ()))))
 
 

@@ -155,6 +155,10 @@ def _changes_position(clickable: Clickable, url: str) -> bool:
         return clickable.post_back[1].startswith("Page$") or _names_next(clickable.post_back[0])
     if short_attribute(clickable.node, "data-page").isdecimal():
         return True
+    if (submission := clickable.click.submission) and any(
+        _names_next(name) for name, value in submission.adds if name == value
+    ):
+        return True
     if not clickable.submits:
         return bool(re.search(r"pag\w*\W{1,3}\d", clickable.script, re.I))
     if _names_next(short_attribute(clickable.node, "name")):

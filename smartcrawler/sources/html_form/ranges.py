@@ -122,18 +122,37 @@ def _are_bounds(low: _End, high: _End) -> bool:
     if len(low.pieces) > 1:
         return True
     if "select" in (first.kind, second.kind):
-        numbers = low.pieces[0].options.keys()
-        return bool(numbers) and numbers == high.pieces[0].options.keys()
+        return _are_bounding_menus(low, high)
     if says(first, "place") or says(second, "place"):
         return False
     is_measured = is_date(first) or is_year(first) or first.kind == "number"
-    if words.find("input_low", low.hints) and words.find("input_high", high.hints):
+    if _say_from_and_to(low, high):
         return is_measured or set(low.hints.split()) != {"from"}
-    are_twins = re.sub(r"\d", "", first.name) == re.sub(r"\d", "", second.name)
     is_alike = first.kind == second.kind == "date" or (
         _stated_format(first) and _stated_format(first) == _stated_format(second)
     )
-    return is_measured and (are_twins or bool(is_alike))
+    return is_measured and (_are_twins(first, second) or bool(is_alike))
+
+
+def _are_bounding_menus(low: _End, high: _End) -> bool:
+    """Equal values are not enough: two menus may number their choices, or count bedrooms and baths.
+
+    A range that is missed costs more requests. One that is imagined asks for a corner of the table.
+    """
+    numbers, shown = low.pieces[0].options.keys(), real_choices(low.first).values()
+    is_alike = bool(numbers) and numbers == high.pieces[0].options.keys()
+    is_measured = all(any(map(str.isdigit, text)) for text in shown)
+    is_one_caption = high.first.label.strip(" -–/") in ("", low.first.label)
+    is_said = _say_from_and_to(low, high) or _are_twins(low.first, high.first) or is_one_caption
+    return is_alike and is_measured and is_said
+
+
+def _say_from_and_to(low: _End, high: _End) -> bool:
+    return bool(words.find("input_low", low.hints) and words.find("input_high", high.hints))
+
+
+def _are_twins(first: Control, second: Control) -> bool:
+    return re.sub(r"\d", "", first.name) == re.sub(r"\d", "", second.name)
 
 
 def _range(low: _End, high: _End, today: date) -> Range:
