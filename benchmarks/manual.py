@@ -1,7 +1,8 @@
-"""Runs the tutorial and the recipes as a reader would, and checks the output that they show.
+"""Runs the manual's examples as a reader would, and checks the output that it shows.
 
-    python -m benchmarks.manual
+    python -m benchmarks.manual [PAGE...]
 
+Name pages to run those instead, such as an earlier release's.
 Each `sh` and `python` block runs in turn, and each line of a `text` block must be in the output of
 the block before it. The ports that the pages name must be free. A new PostgreSQL server stands in
 for the reader's.
@@ -18,7 +19,10 @@ from tempfile import TemporaryDirectory
 from tests.support.postgres import running_server
 
 DOCS = Path(__file__).resolve().parents[1] / "docs"
-PAGES = ("tutorial.md", "recipes.md")
+PAGES = (
+    *("tutorial", "one-database", "locating", "completeness", "mending", "extraction", "changes"),
+    *("server", "many-machines", "commands", "settings", "exports", "source-files"),
+)
 SERVER = re.compile(r"smartcrawler (demo --serve|serve) .*\n")
 ENVIRONMENT = {
     **{name: value for name, value in os.environ.items() if not name.startswith("SMARTCRAWLER_")},
@@ -69,11 +73,11 @@ class Reader:
 def main() -> None:
     with ExitStack() as stack:
         reader, database = Reader(stack), stack.enter_context(running_server())
-        for page in PAGES:
-            blocks = re.findall(r"^```(\w+)\n(.*?)^```", (DOCS / page).read_text(), re.M | re.S)
+        for page in [*map(Path, sys.argv[1:])] or [DOCS / f"{name}.md" for name in PAGES]:
+            blocks = re.findall(r"^```(sh|python|text)\n(.*?)^```", page.read_text(), re.M | re.S)
             for language, block in blocks:
                 reader.follow(language, re.sub(r"postgresql://\S+", database, block))
-                print(f"ok  {page}  {language:6}  {block.splitlines()[0][:70]}", flush=True)
+                print(f"ok  {page.name}  {language:6}  {block.splitlines()[0][:70]}", flush=True)
 
 
 if __name__ == "__main__":

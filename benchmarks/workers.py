@@ -4,6 +4,12 @@
 
 The web answers slowly, so a worker is bound by its `--concurrency` and not by the CPU. The pace is
 read from the web's own log. It starts a PostgreSQL server of its own, with the default settings.
+
+Where it stops scaling follows from the costs of a page. A worker at 10 ms tops out near 100 pages a
+second. Each takes 5 of the default 100 connections, which allows 19. At 4.1 ms a page, 8 cores of
+the server carry 20 workers. Every payment locks the crawl's row, for 0.27 ms at most, which allows
+37 whatever the cores: past that, split the seeds among databases. The measured database fitted in
+memory and stored no records, so the figure for its CPU is hopeful.
 """
 
 import argparse

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 import typer
 
+from benchmarks import manual
 from smartcrawler.cli.main import app
 
 ROOT = Path(__file__).parents[1]
@@ -70,3 +71,8 @@ def test_every_command_that_is_given_exists_and_has_its_flags(page):
             command = command.commands[words.pop(0)]
         flags = {name for one in command.params for name in (*one.opts, *one.secondary_opts)}
         assert {word for word in words if re.match(r"--?[a-z]", word)} <= {*flags, "--help"}, line
+
+
+def test_every_example_is_on_a_page_that_is_run():
+    pages = [page for page in ROOT.glob("docs/*.md") if "```sh" in page.read_text()]
+    assert {page.stem for page in pages} <= set(manual.PAGES)

@@ -1,4 +1,8 @@
-"""A panel as the set of features that the Form Classifier weighs."""
+"""A panel as the set of features that the Form Classifier weighs.
+
+A record lookup asks for the same names as a sign-up does. So words are weighed apart for forms that
+ask for a way to answer (email, telephone, password, message) and for those that do not.
+"""
 
 import re
 from collections import Counter

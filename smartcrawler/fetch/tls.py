@@ -1,4 +1,8 @@
-"""TLS that reaches the servers a browser reaches. Certificates are always verified."""
+"""TLS that reaches the servers a browser reaches. Certificates are always verified.
+
+An intermediate certificate that a server leaves out is not fetched, as a browser would: the user
+supplies it in `certificates`.
+"""
 
 import ssl
 from functools import cache

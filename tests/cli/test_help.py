@@ -26,9 +26,17 @@ def commands_of(group, prefix=""):
 
 
 COMMANDS = dict(commands_of(typer.main.get_command(app)))
-SECTIONS = dict(
-    re.findall(r"^## (.+)\n((?:(?!## ).*\n)*)", (DOCS / "commands.md").read_text(), re.M)
-)
+MANUAL = (DOCS / "commands.md").read_text()
+TABLE, _, SHARED = MANUAL.partition("| Exit code")[0].rpartition("|\n")
+ROWS = {
+    name: own
+    for names, own in re.findall(r"^\| (`.*?) \|.*\|(.*)$", TABLE.replace("|\n", "\n"), re.M)
+    for name in re.findall(r"`(.*?)`", names)
+}
+"""The cell that has each command's own flags."""
+SETTING_FLAGS = {
+    f"--{no}{name.replace('_', '-')}" for name in Settings.model_fields for no in ("", "no-")
+}
 
 
 def flags_of(command):
@@ -37,19 +45,17 @@ def flags_of(command):
 
 
 def flags_in(text):
-    """Those in the first column of a table."""
-    cells = re.findall(r"^\| (`-.*?) \|", text, re.M)
-    return {flag for cell in cells for flag in re.findall(r"--[a-z-]+", cell)}
+    return set(re.findall(r"`(--[a-z-]+)", text))
 
 
-def test_the_manual_has_a_section_for_each_command_and_for_no_other():
-    assert {title.strip("`") for title in SECTIONS if title.startswith("`")} == set(COMMANDS)
+def test_the_manual_has_a_row_for_each_command_and_for_no_other():
+    assert set(ROWS) == set(COMMANDS)
 
 
 @pytest.mark.parametrize("name", COMMANDS)
 def test_every_flag_is_in_the_manual_and_every_flag_there_exists(name):
-    flags, own = flags_of(COMMANDS[name]), flags_in(SECTIONS[f"`{name}`"])
-    assert flags - own - flags_in(SECTIONS["Shared flags"]) == set()
+    flags, own = flags_of(COMMANDS[name]), flags_in(ROWS[name])
+    assert flags - own - flags_in(SHARED) - SETTING_FLAGS == set()
     assert own - flags == set()
 
 

@@ -1,4 +1,8 @@
-"""Names for fields, in lower snake case: from headers and labels, else markup, else the values."""
+"""Names for fields, in lower snake case: from headers and labels, else markup, else the values.
+
+A link's address is `url` for the title, and otherwise its field's name with `_url`. What has no
+better name is called after its place in the record: `column_3`.
+"""
 
 import re
 from collections.abc import Sequence

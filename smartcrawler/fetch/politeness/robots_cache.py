@@ -1,4 +1,8 @@
-"""Getting robots.txt: when to ask again, and what each kind of answer means."""
+"""Getting robots.txt: when to ask again, and what each kind of answer means.
+
+A 4xx other than 429 means no rules. A 5xx, a 429 or silence means that nothing may be fetched,
+though an expired copy stands meanwhile. Rules that a redirect leads to apply to the first host.
+"""
 
 import asyncio
 import time

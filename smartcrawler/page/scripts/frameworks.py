@@ -2,6 +2,9 @@
 
 Where a call would ask for a part of the page, we ask for the whole: the server reads the same
 parameters either way.
+
+The calls follow the frameworks' source code. The answers of JSF and of UpdatePanels are tested on
+pages written for the tests, and not on a running server.
 """
 
 import re
