@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from datetime import date
 from itertools import islice
+from urllib.parse import urlsplit
 
 from rich.console import Console
 from rich.text import Text
@@ -26,7 +27,7 @@ from smartcrawler.store.passwords import without_passwords
 from smartcrawler.store.snapshot import Snapshot, open_snapshot
 from smartcrawler.store.views.advice import Step
 from smartcrawler.store.views.forms import waiting_forms
-from smartcrawler.urls import host_of
+from smartcrawler.urls import Scope
 
 MOST_QUERIES_SHOWN = 5
 
@@ -115,8 +116,9 @@ def _steps_for_causes(
         marking = command("correct", "--relevant", cause["site"])
         yield "Mark it as relevant:", f"{marking} && {command('crawl', *again)}"
     if cause := first.get(Step.ADD_LINKED_SITE):
-        hosts = [*settings.scope, host_of(cause["url"])] if settings.scope else []
-        scope = [f"--scope={host}" for host in dict.fromkeys(hosts)]
+        is_inside = Scope(settings.scope).allows(cause["url"])
+        hosts = [] if is_inside else [*settings.scope, urlsplit(cause["url"]).netloc]
+        scope = [f"--scope={host}" for host in hosts]
         yield "Add that site:", command("crawl", cause["url"], *again, *scope)
     elif settings.seeds_only and any(c["step"] == Step.WIDEN and not c["site"] for c in causes):
         yield "Go to more sites:", command("crawl", *again, "--no-seeds-only")

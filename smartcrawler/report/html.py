@@ -62,7 +62,10 @@ def _samples(snapshot: Snapshot) -> list[Json]:
     for table in largest[:MOST_SAMPLES]:
         if records := list(islice(table_records(snapshot, table, Selection()), RECORDS_PER_SAMPLE)):
             form = table.form | {"title": table.name, "count": table.form["records"]}
-            samples.append(form | {"columns": field_names(records), "records": records})
+            headings = table.description.headings | table.views.rename
+            shown = table.views.shown(field_names(records))
+            columns = {field: headings.get(field) or name for field, name in shown.items()}
+            samples.append(form | {"columns": columns, "records": records})
     return samples
 
 

@@ -42,6 +42,19 @@ def test_the_report_has_sites_coverage_growth_samples_and_both_classifiers(tmp_p
     assert [bar.text() for bar in page.css(".bars div")] == ["1"] * 6
 
 
+def test_each_database_is_named_with_its_verdict_and_the_columns_that_its_user_chose(tmp_path):
+    stored = StoredCrawl(tmp_path, ["books"])
+    verdict = {"completeness": "partial", "evidence": "At least 6 are missing"}
+    views = {"hide": ["phone"], "rename": {"title": "Book"}}
+    form = stored.form(stored.site("a.example", title="Rare books"), views=views, **verdict)
+    stored.records(form, [{"title": "Dune", "phone": "555-0100"}])
+    text = " ".join(report_of(stored).body.text(separator=" ").split())
+    assert "0 complete, 1 partial, 0 unknown" in text
+    assert "Rare books" in text[text.index("Databases") : text.index("Sample records")]
+    assert "Partial. At least 6 are missing. Book Dune Sites" in text
+    assert text.index("Appendix") < text.index("NBSVM")
+
+
 def test_crawled_text_stays_text_and_nothing_is_loaded(tmp_path):
     stored = StoredCrawl(tmp_path, [MARKUP])
     site = stored.site("a.example", title=MARKUP, url="javascript:alert(1)")

@@ -159,3 +159,12 @@ def test_the_cause_is_given_with_its_next_step(page, daemon, crawls, kind):
         expect(page.locator("[data-total=records]")).to_have_text("9")
         expect(page.locator("main [role=status]")).to_have_text("Finished")
         expect(why).to_have_count(0)
+
+
+def test_a_site_that_was_down_is_tried_again(page, daemon, new_site):
+    site = new_site({"*": reply("", status=404)})
+    name = daemon.finished(daemon.start(site.url()))["name"]
+    site.routes = register()
+    page.goto(f"{daemon.url}#/crawls/{name}")
+    page.get_by_role("button", name="Try again").click()
+    expect(page.locator("[data-total=records]")).to_have_text("9")
