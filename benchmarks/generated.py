@@ -1,6 +1,7 @@
 """Harvests generated sites in memory, and holds what is said of each table against the truth.
 
 python -m benchmarks.generated [--first 0] [--sites 5000]     the figures
+python -m benchmarks.generated --served --sites 200           the same, of whole crawls over sockets
 python -m benchmarks.generated --show SEED                    one site's queries
 """
 
@@ -10,7 +11,7 @@ from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 
 from tests.support.generated import generate
-from tests.support.generated_trials import figures, trial
+from tests.support.generated_trials import figures, served_trial, trial
 from tests.support.simulation import simulate
 
 
@@ -36,13 +37,14 @@ def main() -> None:
     parser.add_argument("--first", type=int, default=0)
     parser.add_argument("--sites", type=int, default=5000)
     parser.add_argument("--processes", type=int)
+    parser.add_argument("--served", action="store_true")
     parser.add_argument("--show", type=int)
     options = parser.parse_args()
     if options.show is not None:
         return show(options.show)
     with ProcessPoolExecutor(options.processes) as pool:
         seeds = range(options.first, options.first + options.sites)
-        trials = list(pool.map(trial, seeds, chunksize=5))
+        trials = list(pool.map(served_trial if options.served else trial, seeds, chunksize=5))
     for one in trials:
         if one.faults:
             print(one.seed, ", ".join(one.faults), f"| {one.summary}")

@@ -1,10 +1,18 @@
 """One generated site's harvest, judged by that site's oracle."""
 
+import asyncio
 from dataclasses import dataclass
+from pathlib import Path
 from statistics import median
+from tempfile import TemporaryDirectory
 
+from smartcrawler.crawl.instructions import Instructions
+from smartcrawler.harvest.evidence import Verdict
+from smartcrawler.urls import site_of
 from tests.support.generated import generate
-from tests.support.simulation import simulate
+from tests.support.generated.serving import served
+from tests.support.harvesting import harvest
+from tests.support.simulation import BUDGET, simulate
 
 STOPS = 0.02
 
@@ -47,15 +55,40 @@ def trial(seed, **habits):
     except Exception as error:
         error.add_note(f"in the harvest of the generated site {seed}")
         raise
-    requests, said, score = site.requests, memory.verdict, site.score(memory.rows)
+    return _judged(site, memory.verdict, memory.rows)
+
+
+def served_trial(seed, **habits):
+    """The whole crawl over a socket, from the form's address and with the terms accepted."""
+    site = generate(seed, **habits)
+    with TemporaryDirectory() as folder:
+        found = asyncio.run(_crawl(site, Path(folder)))
+    forms = [form for form in found.forms if form["completeness"]]
+    form = max(forms, key=lambda form: form["records"], default=None)
+    said = (form["completeness"], form["evidence"]) if form else ("unknown", "No form")
+    return _judged(site, Verdict(*said), [record["fields"] for record in found.records])
+
+
+async def _crawl(site, folder):
+    async with served(site):
+        told = Instructions(accept_terms=(site_of(site.url),))
+        found = await harvest(site.url, folder, told, max_requests_per_site=BUDGET)
+        if site.habits.fault:
+            site.new_visit()
+            found = await harvest(site.url, folder, told, max_requests_per_site=BUDGET)
+    return found
+
+
+def _judged(site, said, rows):
+    requests, score = site.requests, site.score(rows)
     is_complete = said.completeness == "complete"
     least = said.evidence.split()[2].replace(",", "") if said.evidence.startswith("At least") else 0
     return Trial(
-        seed,
+        site.seed,
         said.completeness,
         is_whole=not score.missing,
         is_clean=not (score.junk or score.duplicates),
-        is_falsely_complete=is_complete and score.missing > 0 and site.could_show_gap(memory.rows),
+        is_falsely_complete=is_complete and score.missing > 0 and site.could_show_gap(rows),
         overstates_the_missing=int(least) > score.missing,
         can_be_whole=site.can_be_whole,
         states_true_total=site.states_true_total,

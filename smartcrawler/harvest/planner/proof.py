@@ -334,7 +334,7 @@ class Proof:
 
     def begin_a_check(self) -> bool:
         """Once every part is answered. Returns False if nothing is left to doubt."""
-        site, plan, beliefs = self._site, self._site.plan, self._site.beliefs
+        plan, beliefs = self._site.plan, self._site.beliefs
         if plan.lifts is None:
             plan.lifts = self._lifts()
         is_cap_known = beliefs.announces_cap or beliefs.counts_beyond_cap
