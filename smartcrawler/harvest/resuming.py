@@ -18,7 +18,7 @@ def resume(state: State, round_: int, wanted: Wanted) -> None:
     state.beliefs.refusals = {m: v for m, v in state.beliefs.refusals.items() if v == "too many"}
     for gap in state.plan.gaps:
         if gap.run:
-            gap.run.is_retry = gap.run.is_tested = False
+            gap.run.is_retry = gap.run.is_tested = gap.run.was_divided = False
             gap.run.cursor = gap.run.cursor or (None if gap.run.holes else Cursor())
     for run in state.runs:
         # Loading the form again may have made the site forget which list it was showing.

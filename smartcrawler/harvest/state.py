@@ -36,6 +36,7 @@ class Run:
     is_tested: bool = False
     """Its answer has been compared with that of a query that cannot match."""
     is_foreign: bool = False
+    was_divided: bool = False
 
 
 @dataclass(slots=True)

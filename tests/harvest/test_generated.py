@@ -23,7 +23,7 @@ def test_what_is_said_of_a_table_is_true_and_most_are_whole(first):
 
 
 EASY_TO_OVERLOOK = [256, 320, 326, 395, 517, 1006, 1381, 1628, 1778, 1788, 2192, 3194, 3206, 3910]
-EASY_TO_OVERLOOK += [4170, 4699, 4820, 5097, 5502, 5587, 5598, 5842, 5932]
+EASY_TO_OVERLOOK += [4170, 4699, 4820, 5097, 5502, 5587, 5598, 5842, 5932, 6362]
 
 
 @pytest.mark.parametrize("seed", EASY_TO_OVERLOOK)
@@ -34,6 +34,12 @@ def test_sites_with_a_gap_that_is_easy_to_overlook_are_not_called_complete_witho
 def test_a_total_that_is_only_the_cap_is_not_trusted_because_its_list_failed():
     found = trial(264)
     assert found.is_whole
+    assert found.requests < 1000
+
+
+def test_a_day_that_always_fails_is_closed_in_on_and_the_rest_is_harvested():
+    found = trial(4158, terms="", waits="", framework="")
+    assert (found.completeness, found.summary[:8]) == ("partial", "49 of 50")
     assert found.requests < 1000
 
 

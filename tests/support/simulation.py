@@ -164,7 +164,9 @@ def simulate(site, *, stops=0.0, seed=0, wanted=Wanted(), budget=BUDGET):  # noq
 
 
 async def _harvest(memory, task, stops, luck):
-    forms = Document.from_response(await memory.get(Request(memory.site.url))).forms
+    forms = ()
+    while not forms:  # behind its terms, a site may be down just then
+        forms = Document.from_response(await memory.get(Request(memory.site.url))).forms
     safe = [panel for form in forms for panel in panels(form) if not veto(panel, approved=True)]
     panel = max(safe, key=lambda panel: len(panel.controls))
     for _ in range(2):

@@ -277,7 +277,7 @@ class Proof:
         """No input has confirmed all of it. That is held against it only if it looks like a cap."""
         answer, plan = node.answer, self._site.plan
         assert answer is not None
-        is_round = answer.rows % (50 if answer.exact_total else 5) == 0
+        is_round = answer.rows % (10 if answer.exact_total else 5) == 0
         recurs = bool(plan.suspects)
         has_failed = node.is_hindered and not answer.exact_total
         if not node.checks and (is_round or recurs or has_failed or answer.total_kind == "rounded"):

@@ -305,8 +305,10 @@ class Settler:
             split.counted += answer.rows
             is_last_try = run.is_retry or is_turned_away
             is_divisible = verdict != "final" and answer.ending is not Ending.FORBIDDEN
+            is_divisible &= not run.was_divided  # or each level would double the requests below it
             holder = query.node
             if is_last_try and is_divisible and (site.beliefs.good or site.wanted.narrows):
+                run.was_divided = True
                 split.counted -= answer.rows
                 holder = tree.add(query, "turned away", answer).id
             text = _why_unanswered(site.describe(query), run)
