@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from hashlib import blake2b
-from itertools import accumulate, count
+from itertools import accumulate, chain, count, islice
 from typing import NamedTuple
 
 from smartcrawler.domain import Fields
@@ -26,7 +26,8 @@ from smartcrawler.store.views.tables import RANGE, StoredTable, packed_ranges, u
 MOST_COLUMNS = 1900
 """SQLite's limit is 2,000. Later ones are searched, but not sorted or filtered."""
 _SHARE_THAT_MAY_RETYPE = 0.1
-_MOST_TRIGRAMS = 12
+_ROWS_TO_A_STATEMENT = 250
+_MOST_PARAMETERS = 32_000
 _SPACING = 1024
 _CACHE_KIB = 32_000
 
@@ -77,7 +78,7 @@ class TableIndex:
             database.executescript(
                 f"CREATE TABLE {self._keys} (n INTEGER PRIMARY KEY, id);"
                 f"CREATE TABLE {self._texts} (n INTEGER PRIMARY KEY, text);"
-                f"CREATE VIRTUAL TABLE {self._words} USING fts5(text, content='', detail=none,"
+                f"CREATE VIRTUAL TABLE {self._words} USING fts5(text, content='',"
                 " columnsize=0, tokenize='trigram case_sensitive 1')"
             )
 
@@ -149,10 +150,7 @@ class TableIndex:
             )
             for table, columns in ((self._keys, keys), (self._texts, texts)):
                 database.execute(f"DELETE FROM {table} {within}")
-                marks = ", ".join("?" * len(columns))
-                database.executemany(
-                    f"INSERT INTO {table} VALUES ({marks})", zip(*columns, strict=True)
-                )
+                _insert(database, table, columns)
             database.execute(
                 f"INSERT INTO {words} (rowid, text) SELECT n, text FROM {self._texts} {within}"
             )
@@ -184,13 +182,12 @@ class TableIndex:
 
     def _matching(self, browsing: Browsing) -> tuple[str, list[Key]]:
         terms = search_terms(browsing.search)
-        conditions = [Condition("instr(text, ?)", (term,)) for term in terms]
-        # The index gives the records that have some pieces of the words, and `instr` decides.
-        pieces = dict.fromkeys(t[at : at + 3] for t in terms for at in range(0, len(t) - 2, 2))
-        if quoted := [f'"{piece}"' for piece in pieces if '"' not in piece][:_MOST_TRIGRAMS]:
+        # Words are indexed by every three letters, so a shorter one is looked for in the text.
+        conditions = [Condition("instr(text, ?)", (term,)) for term in terms if len(term) < 3]
+        needs_texts = bool(conditions)
+        if quoted := ['"{}"'.format(term.replace('"', '""')) for term in terms if len(term) >= 3]:
             sql = f"n IN (SELECT rowid FROM {self._words} WHERE {self._words} MATCH ?)"
             conditions.append(Condition(sql, (" ".join(quoted),)))
-        needs_texts = bool(terms)
         for name, typed in browsing.filters:
             sql, values = condition(name, self.view.types.get(name, ColumnType()), typed)
             place, needs_texts = self._places.get(name), needs_texts or "{text}" in sql
@@ -199,6 +196,14 @@ class TableIndex:
         tables = self._keys + f" JOIN {self._texts} USING (n)" * needs_texts
         where = " AND ".join(one.sql for one in conditions) or "1"
         return f"FROM {tables} WHERE {where}", [v for one in conditions for v in one.values]
+
+
+def _insert(database: sqlite3.Connection, table: str, columns: list[Sequence[object]]) -> None:
+    """Many rows to a statement, since after each one a busy crawl takes its turn at Python."""
+    rows, marks = zip(*columns, strict=True), f"({', '.join('?' * len(columns))})"
+    while some := list(islice(rows, min(_ROWS_TO_A_STATEMENT, _MOST_PARAMETERS // len(columns)))):
+        values = ", ".join([marks] * len(some))
+        database.execute(f"INSERT INTO {table} VALUES {values}", [*chain.from_iterable(some)])
 
 
 def _digest(packed: str) -> bytes:

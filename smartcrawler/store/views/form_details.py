@@ -45,7 +45,7 @@ def queries_of_form(snapshot: Snapshot, form_id: int, skip: int, most: int) -> l
     return [
         row._asdict()
         | {"values": row._mapping["values"] or {}, "page": last.get(row.id)}
-        | {"purpose": row.plan.get("purpose", "part")}
+        | {"purpose": (row.plan or {}).get("purpose", "part")}
         for row in rows
     ]
 
