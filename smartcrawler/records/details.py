@@ -38,7 +38,10 @@ def detail_fields(
     others = [values for name, values in fields.items() if name != "title"]
     if fields.get("title") in (*listed.values(), *others):
         del fields["title"]
-    return fields | taught_fields(lessons, Layout.OWN_PAGE, [fields], lambda: (tape, page.url))[0]
+    [taught] = taught_fields(
+        lessons, Layout.OWN_PAGE, [fields], lambda w: w.extract(tape, page.url)
+    )
+    return fields | taught
 
 
 def _joined(rows: list[Fields]) -> Fields:

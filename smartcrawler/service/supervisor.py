@@ -218,7 +218,6 @@ class Supervisor:
         form = await form_with_prefix(database, runner.crawl.id, form_id)
         update_form(batch, form, views=views.model_dump())
         await database.commit(batch)
-        runner.edition += 1
 
     async def try_lesson(
         self, runner: Runner, form_id: str, lesson: Lesson, wrapper: Wrapper | None

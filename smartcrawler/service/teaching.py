@@ -16,7 +16,7 @@ from smartcrawler.records.teaching.learning import learn_rule, missed
 from smartcrawler.records.teaching.lessons import Layout, Lesson, taught_fields
 from smartcrawler.service.options import Given, Short
 from smartcrawler.store.views.archived_pages import ArchivedPage
-from smartcrawler_extractors import ExampleWarning, Tape, Wrapper, learn
+from smartcrawler_extractors import ExampleWarning, Wrapper, learn
 
 _ONE_AT_A_TIME = threading.Lock()
 """The filters that catch warnings belong to the whole process."""
@@ -108,7 +108,7 @@ def _of_fields(
         for n, given in by_field.items()
     ]
     lesson = Lesson(time.time(), page.layout, list(by_field), rules)
-    taught = taught_fields([lesson], page.layout, rows, lambda: (Tape(html), page.url))
+    taught = taught_fields([lesson], page.layout, rows, lambda w: w.extract(html, page.url))
     doubts = [
         f"{name}: it reads {'; '.join(taught[at].get(name, ['nothing']))!r:.200} "
         f"where you pointed at {'; '.join(given[at])!r:.200}"

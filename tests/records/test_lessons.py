@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 from smartcrawler.records.teaching.aligning import aligned
 from smartcrawler.records.teaching.learning import learn_rule
 from smartcrawler.records.teaching.lessons import LESSONS, Layout, Lesson, taught_fields
-from smartcrawler_extractors import Tape
 
 
 def taught(cells, rows, examples):
@@ -17,7 +16,7 @@ def taught(cells, rows, examples):
     rule = learn_rule("x", examples, (html, "http://a.example/"), rows, Layout.LIST)
     stored = LESSONS.dump_json([Lesson(0, Layout.LIST, ["x"], [rule])])
     found = taught_fields(
-        LESSONS.validate_json(stored), Layout.LIST, rows, lambda: (Tape(html), "http://a.example/")
+        LESSONS.validate_json(stored), Layout.LIST, rows, lambda wrapper: wrapper.extract(html)
     )
     return [row.get("x", [""])[0] for row in found]
 

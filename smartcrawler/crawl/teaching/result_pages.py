@@ -1,17 +1,18 @@
 """Filling a form's records with the fields that a user has taught, from its archived pages."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cache, partial
+from functools import cache
 
 from smartcrawler.domain import Fields, Location, Response
 from smartcrawler.records.page import Page
 from smartcrawler.records.stored import PageKind, Sighting, StoredPage, StoredRecord
 from smartcrawler.records.teaching.lessons import (
+    Extract,
     Lesson,
     layout_of,
     taught_fields,
 )
-from smartcrawler_extractors import Tape
+from smartcrawler_extractors import PageLimitError, Wrapper
 
 
 def taught_on_pages(
@@ -31,12 +32,20 @@ def taught_on_pages(
         rows = [records[seen.record_id] for seen in shown[stored.id]]
         if any(row.page_id == stored.id for row in rows):
             layout = layout_of(stored.kind, shown[stored.id][0].wrapper_version)
-            page = None if stored.kind == PageKind.EXPORT else cache(partial(_parsed, read, stored))
+            page = None if stored.kind == PageKind.EXPORT else _extractor(read, stored)
             found = taught_fields(lessons, layout, [row.fields for row in rows], page)
             taught |= {r.id: f for r, f in zip(rows, found, strict=True) if r.page_id == stored.id}
     return taught
 
 
-def _parsed(read: Callable[[Location], Response], stored: StoredPage) -> tuple[Tape, str]:
-    page = Page.archived(read(stored.location), stored.number, stored.fetched_at)
-    return page.tape, page.url
+def _extractor(read: Callable[[Location], Response], stored: StoredPage) -> Extract:
+    """The page is read only if a rule needs it."""
+    page = cache(lambda: Page.archived(read(stored.location), stored.number, stored.fetched_at))
+
+    def extract(wrapper: Wrapper) -> list[Fields]:
+        try:
+            return page().read_by(wrapper).records
+        except PageLimitError:
+            return []
+
+    return extract

@@ -39,7 +39,7 @@ def learn_rule(
     tape = Tape(html)
 
     def score(rule: FieldRule) -> tuple[int, int]:
-        found = rule.values(tape, url, rows, layout)
+        found = rule.values(rows, layout, lambda wrapper: wrapper.extract(tape, url))
         return len(examples) - len(missed(examples, found)), len(found)
 
     tried = []

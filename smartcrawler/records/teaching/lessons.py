@@ -12,10 +12,13 @@ from smartcrawler.records.single_hits import OWN_PAGE
 from smartcrawler.records.stored import PageKind
 from smartcrawler.records.teaching.aligning import aligned
 from smartcrawler.records.teaching.cuts import Cut
-from smartcrawler_extractors import Tape, Wrapper
+from smartcrawler_extractors import Wrapper
 
 VALUE = "value"
 """A rule's name for its field. Its other fields only tell which record a value belongs to."""
+
+Extract = Callable[[Wrapper], list[Fields]]
+"""Reads a page. Rows that came from a file have none."""
 
 
 class Layout(StrEnum):
@@ -45,12 +48,12 @@ class FieldRule:
         return Wrapper.from_json(self.wrapper)
 
     def values(
-        self, tape: Tape, url: str, rows: Sequence[Fields], layout: Layout
+        self, rows: Sequence[Fields], layout: Layout, page: Extract | None
     ) -> dict[int, list[str]]:
         """By the place of each row that has any."""
         if self.cut:
             return self.cut.values(rows)
-        found = self._wrapper.extract(tape, url)
+        found = page(self._wrapper) if page else []
         if layout is not Layout.LIST:
             return {0: found[0][VALUE]} if found and VALUE in found[0] else {}
         if len(self._wrapper.fields) == 1:
@@ -93,23 +96,16 @@ def taught_fields(
     lessons: Iterable[Lesson],
     layout: Layout,
     rows: Sequence[Fields],
-    page: Callable[[], tuple[Tape, str]] | None,
+    page: Extract | None,
 ) -> list[Fields]:
-    """For each of a page's rows. A later lesson prevails where it finds a value.
-
-    `page` gives the page and its address, if they are needed. Rows from a file have none.
-    """
+    """For each of a page's rows. A later lesson prevails where it finds a value."""
     taught: list[Fields] = [{} for _ in rows]
     for lesson in lessons:
         if (lesson.layout is Layout.OWN_PAGE) != (layout is Layout.OWN_PAGE):
             continue
         known = [row | more for row, more in zip(rows, taught, strict=True)]
         for rule in lesson.rules:
-            if rule.cut:
-                found = rule.cut.values(known)
-            else:
-                is_alike = lesson.layout is layout
-                found = rule.values(*page(), known, layout) if page and is_alike else {}
+            found = rule.values(known, layout, page if lesson.layout is layout else None)
             for at, values in found.items():
                 taught[at][rule.name] = values
     return taught

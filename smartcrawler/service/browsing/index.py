@@ -72,7 +72,6 @@ class TableIndex:
         self._digests: dict[int, bytes] = {}
         self._untyped = 0
         """The ranges that have come or changed since the types were judged."""
-        self._updating = threading.Lock()
         with scratch.transaction() as database:
             # Sorting reads only the keys, however long the texts are.
             database.executescript(
@@ -82,22 +81,26 @@ class TableIndex:
                 " columnsize=0, tokenize='trigram case_sensitive 1')"
             )
 
+    @property
+    def is_typed(self) -> bool:
+        """By all of its records."""
+        return not self._untyped
+
     def drop(self) -> None:
-        with self._updating, self._scratch.transaction() as database:
+        with self._scratch.transaction() as database:
             for table in (self._keys, self._texts, self._words):
                 database.execute(f"DROP TABLE {table}")
 
     def update(self, snapshot: Snapshot, stored: StoredTable, *, is_growing: bool) -> None:
-        """While it grows, its types are judged again only now and then."""
-        with self._updating:
-            found = {at: _digest(packed) for at, packed in packed_ranges(snapshot, stored)}
-            self._untyped += len(self._stale(found))
-            tolerated = _SHARE_THAT_MAY_RETYPE * len(found) * is_growing
-            if self._untyped > tolerated or _rules(stored) != _rules(self.view.stored):
-                self._retype(snapshot, stored)
-            self.view = replace(self.view, stored=stored, views=stored.views)
-            while not self._catch_up(snapshot, found):
-                self._retype(snapshot, stored)
+        """One at a time. While it grows, its types are judged again only now and then."""
+        found = {at: _digest(packed) for at, packed in packed_ranges(snapshot, stored)}
+        self._untyped += len(self._stale(found))
+        tolerated = _SHARE_THAT_MAY_RETYPE * len(found) * is_growing
+        if self._untyped > tolerated or _rules(stored) != _rules(self.view.stored):
+            self._retype(snapshot, stored)
+        self.view = replace(self.view, stored=stored, views=stored.views)
+        while not self._catch_up(snapshot, found):
+            self._retype(snapshot, stored)
 
     def _stale(self, found: Mapping[int, bytes]) -> list[int]:
         return sorted(

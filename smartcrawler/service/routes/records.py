@@ -123,10 +123,12 @@ def list_records(
 def get_columns(work: Work, crawl: Named, form: Id, part: Part = None) -> Json:
     """A table's columns with their types, as downloads have them."""
     indexes = work.indexed(crawl, form)
+    with work.snapshot(crawl) as snapshot:
+        views = views_of(snapshot, int(form, 16))
     return {
         "lists": [index.view.stored.list_name for index in indexes],
         "columns": [c for index in indexes[part or 0 :][:1] for c in columns_of(index.view)],
-        "views": work.recalled(crawl, ("views", form), partial(views_of, form_id=int(form, 16))),
+        "views": views,
     }
 
 

@@ -73,9 +73,9 @@ class Dependencies:
 
     def indexed(self, crawl: Runner, form: str | None, part: int | None = None) -> list[TableIndex]:
         """The tables of a form, or of all, or only one of a form's lists."""
-        is_growing = crawl.job.state is State.RUNNING
-        current = partial(self.indexes.current, form=form, part=part, is_growing=is_growing)
-        return self.recalled(crawl, ("indexes", form, part), current)
+        later = partial(self.snapshot, crawl) if crawl.job.state is State.RUNNING else None
+        with self.snapshot(crawl) as snapshot:
+            return self.indexes.current(snapshot, form, part, later)
 
 
 async def _dependencies(request: Request) -> Dependencies:

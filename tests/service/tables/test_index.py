@@ -1,5 +1,6 @@
 """Searching, filtering and sorting through the index gives what a person would expect."""
 
+from itertools import count
 from unittest.mock import patch
 
 import pytest
@@ -12,6 +13,7 @@ from smartcrawler.service.browsing.index import Browsing
 from smartcrawler.service.browsing.tables import Indexes, page_of
 from smartcrawler.store.views import tables
 from smartcrawler.store.views.records import Selection, selected_tables, table_records
+from tests.service.daemon import eventually
 from tests.support.stored import StoredCrawl
 
 WORDS = ["Oak", "oak tree", "café", "CAFE", "100%", "a_b", "back\\slash", 'na"me', "Straße", "7"]
@@ -24,15 +26,16 @@ def short_ranges():
 
 
 class Table:
-    def __init__(self, folder, rows):
-        self.crawl, self.indexes = StoredCrawl(folder), Indexes()
+    def __init__(self, folder, rows, clock=float):
+        self.crawl, self.indexes = StoredCrawl(folder), Indexes(clock)
         self.form = self.crawl.form(self.crawl.site("a.example"))
         self.ids = self.crawl.records(self.form, rows)
         self.rows = dict(zip(self.ids, rows, strict=True))
 
     def found(self, is_growing=False, **browsing):
+        later = self.crawl.snapshot if is_growing else None
         with self.crawl.snapshot() as snapshot:
-            current = self.indexes.current(snapshot, None, None, is_growing=is_growing)
+            current = self.indexes.current(snapshot, None, None, later)
         return paged(current, Browsing(**browsing), 2)
 
     def column(self, name, **browsing):
@@ -53,8 +56,8 @@ def paged(indexes, browsing, limit):
 @pytest.fixture(scope="module")
 def three_tables(tmp_path_factory):
     crawl = StoredCrawl(tmp_path_factory.mktemp("three"))
-    for name, count in zip("abc", (23, 1, 40), strict=True):
-        rows = [{"name": WORDS[n % 10], "note": WORDS[n * n % 7]} for n in range(count)]
+    for name, size in zip("abc", (23, 1, 40), strict=True):
+        rows = [{"name": WORDS[n % 10], "note": WORDS[n * n % 7]} for n in range(size)]
         ids = crawl.records(crawl.form(crawl.site(f"{name}.example")), rows)
     crawl.change("records", ids[4], gone_at=1)
     crawl.change("records", ids[9], details={"more": ["oak"]})
@@ -165,3 +168,15 @@ def test_the_index_follows_every_kind_of_change(tmp_path, is_growing):
     assert len(table.found(search="oak", is_growing=is_growing)) == 197
     # That one date has settled that the day comes first, in the rows from before it too.
     assert table.found(filters=[("day", "2020-01-02..2020-01-31")]) == [added]
+
+
+def test_a_costly_table_that_is_in_use_catches_up_behind_its_readers_back(tmp_path):
+    seconds = count()
+    table = Table(tmp_path, [{"name": "oak"}], lambda: next(seconds))
+    assert len(table.found(is_growing=True)) == 1
+    table.crawl.records(table.form, [{"name": "elm"}] * 2)
+    assert len(table.found(is_growing=True)) == 1
+    eventually(lambda: len(table.found(is_growing=True)) == 3)
+    table.crawl.records(table.form, [{"name": "fir"}] * 3)
+    seconds = count(next(seconds) + 60)
+    assert len(table.found(is_growing=True)) == 6

@@ -2,25 +2,12 @@
 
 import pytest
 
-from tests.service.browser import chromium, expect, point_at, tab
+from tests.service.browser import expect, point_at
 from tests.service.tables.sites import Notices, csv_rows
 from tests.support.chromium import needs_chromium
 from tests.support.register import Register, permits
 
 pytestmark = needs_chromium
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as launched:
-        yield launched
-
-
-@pytest.fixture
-def page(browser):
-    with tab(browser) as opened:
-        yield opened
-        assert opened.faults == []
 
 
 @pytest.fixture(scope="module")
