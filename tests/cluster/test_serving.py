@@ -125,3 +125,20 @@ def test_a_moved_folder_reads_the_same_and_refreshes_on_its_schedule(db, tmp_pat
         daemon.send("PATCH", "a/options", {"refresh_every": 1})
         [later] = eventually(lambda: daemon.all("a/changes", since=earlier["sequence"]))
         assert later["record"]["fields"]["holder"] == "Changed"
+
+
+def test_a_crawl_with_no_records_says_why_and_obeys_a_mark_and_dates(db, tmp_path, new_site):
+    rows = permits(30)
+    bare = Register(extra_routes={"/": "Nothing is here."})
+    urls = [new_site(Register(rows, controls=("dates",))).url(), new_site(bare).url()]
+    with serving(tmp_path, urls, "--db", db) as daemon:
+        crawl = daemon.finished(daemon.start(*urls, name="a", topic="lava", approve_first=True))
+        causes = {cause["step"]: cause for cause in crawl["status"]["why_no_records"]}
+        assert (crawl["ending"], set(causes)) == ("no records", {"mark relevant", "add page"})
+        daemon.send("PUT", f"a/sites/{causes['mark relevant']['site']}/mark", {"relevant": True})
+        assert daemon.finished("a")["ending"] == "needs you"
+        [form] = daemon.all("a/databases")
+        dates = {form["id"]: {"from": "2025-01-01"}}
+        daemon.send("PATCH", "a/options", {"approve_first": False, "dates": dates})
+        assert daemon.finished("a")["ending"] == "done"
+        assert numbers(daemon, "a") == [r["number"] for r in rows if r["issued"] >= "2025"]
