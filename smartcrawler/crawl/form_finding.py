@@ -25,7 +25,7 @@ from smartcrawler.page.forms.submission import submit
 from smartcrawler.page.obstacles import has_captcha
 from smartcrawler.page.parse import Page
 from smartcrawler.sources.html_form.list_source import is_paged_list
-from smartcrawler.sources.html_form.signature import signature, variant
+from smartcrawler.sources.html_form.signature import signature, signature_away, variant
 from smartcrawler.sources.json_api.learning.controls import panel_of
 from smartcrawler.sources.making import PANEL
 from smartcrawler.sources.source_file import SourceFile
@@ -54,6 +54,7 @@ class FormFinder:
         self._known = {form.id: form for form in forms}
         self._apis = ApiFinder(turn)
         self._variants: dict[int, dict[str, str]] = {}
+        self._signatures: dict[int, str] = {}
 
     @classmethod
     async def load(cls, turn: Turn, *, is_marked: bool = False) -> Self:
@@ -79,6 +80,8 @@ class FormFinder:
         """A search that differs from a known one in a hidden value, or in a number in its path,
         is a form of its own."""
         first = self._known.get(plain := fingerprint(self._turn.site.id, signature(panel)))
+        if first is None and (first := self._same_box(panel)):
+            plain = first.id
         if first is None or first.panel is None:
             return plain
         if plain not in self._variants:
@@ -87,6 +90,16 @@ class FormFinder:
         # Other pages add what they were asked to the form that they repeat.
         is_comparable = own.keys() == known.keys() or panel.form.page_url == first.page
         return fingerprint(plain, sorted(own.items())) if is_comparable and own != known else plain
+
+    def _same_box(self, panel: Panel) -> StoredForm | None:
+        """A template's search box has another signature on the page that it sends to."""
+        for known in self.forms:
+            if known.panel and (known.action, known.method) == (panel.action, panel.method):
+                if known.id not in self._signatures:
+                    self._signatures[known.id] = signature_away(PANEL.validate_python(known.panel))
+                if self._signatures[known.id] == signature_away(panel):
+                    return known
+        return None
 
     async def note_sources(self, page: Page, batch: Batch, *, is_given: bool) -> int:
         """Add its databases that no form stands for, and return how many they are."""

@@ -2,6 +2,8 @@
 
 import gzip
 
+import pytest
+
 from tests.support.server import reply
 from tests.support.small_web import BIRDS, CARS, DATABASE, SEARCH_BOX, link, page
 
@@ -88,6 +90,14 @@ async def test_a_form_in_an_inline_frame_is_found_at_the_depth_limit(web):
 
 async def test_a_box_on_every_page_is_one_form(web):
     site = await web.site(page(BIRDS, SEARCH_BOX, *many(5)), {"*": page(BIRDS, SEARCH_BOX)})
+    await web.crawl(site)
+    assert (len(site.paths), len(web.forms())) == (7, 1)
+
+
+@pytest.mark.parametrize("target", ["/", "/ba"])
+async def test_a_box_on_every_page_that_sends_to_one_of_them_is_one_form(web, target):
+    box = f'<form action="{target}"><input type="search" name="s"><button>Search</button></form>'
+    site = await web.site(page(BIRDS, box, *many(5)), {"*": page(BIRDS, box)})
     await web.crawl(site)
     assert (len(site.paths), len(web.forms())) == (7, 1)
 

@@ -1,6 +1,7 @@
 """What makes two sightings of a form the same form."""
 
 import re
+from dataclasses import replace
 from urllib.parse import parse_qsl
 
 from smartcrawler.page.forms.form import Panel
@@ -31,6 +32,11 @@ def signature(panel: Panel) -> str:
     is_box_of_template = form.action == form.page_url and len(names) == 1
     target = "" if is_box_of_template else f"{_NUMBER.sub('', path)}?{'&'.join(kept)}"
     return f"{form.method} {target} {' '.join(sorted(names))}"
+
+
+def signature_away(panel: Panel) -> str:
+    """What its signature is on any page but the one that it sends to."""
+    return signature(replace(panel, form=replace(panel.form, page_url="")))
 
 
 def lasting_hidden(panel: Panel) -> dict[str, str]:
