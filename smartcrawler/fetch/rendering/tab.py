@@ -23,6 +23,8 @@ QUIET_WITH_TIMERS = 2.2
 """The same while a short timer is pending, as when typing is debounced."""
 
 _POLL = 0.1
+_QUIET_POLLS = 4
+"""On a busy machine the whole quiet time can pass in one, without the page having run at all."""
 
 T = TypeVar("T")
 
@@ -90,7 +92,7 @@ class Tab:
     async def settle(self) -> None:
         """Gives up after `timeout` seconds of a page that goes on changing by itself."""
         left = self._settings.timeout
-        size = None
+        size, unchanged = None, 0
         changed_at = polled_at = time.monotonic()
         self._has_settled = False
         while left > 0 and not self._has_settled:
@@ -98,10 +100,12 @@ class Tab:
             seen = await self._measure()
             now = time.monotonic()
             if self.gate.is_busy or seen is None or seen["loading"] or seen["size"] != size:
-                size, changed_at = seen and seen["size"], now
+                size, changed_at, unchanged = seen and seen["size"], now, 0
             else:
                 quiet_for = now - max(changed_at, self.gate.last_answer_at)
-                self._has_settled = quiet_for >= (QUIET_WITH_TIMERS if seen["timers"] else QUIET)
+                is_long = quiet_for >= (QUIET_WITH_TIMERS if seen["timers"] else QUIET)
+                unchanged += 1
+                self._has_settled = is_long and unchanged >= _QUIET_POLLS
             left -= 0 if self.supply.in_flight else now - polled_at
             polled_at = now
 
