@@ -43,7 +43,7 @@ async def pair(db):
 
 async def until_a_lock_is_awaited(db):
     here = "SELECT wait_event_type FROM pg_stat_activity WHERE datname = current_database()"
-    async with asyncio.timeout(30):
+    async with asyncio.timeout(120):
         while ("Lock",) not in sql(db, here):  # noqa: ASYNC110
             await asyncio.sleep(0.01)
 

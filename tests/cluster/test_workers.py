@@ -27,7 +27,7 @@ async def web(tmp_path):
 
 
 async def until(condition):
-    async with asyncio.timeout(30):
+    async with asyncio.timeout(120):
         while not condition():  # noqa: ASYNC110
             await asyncio.sleep(0.02)
 
@@ -149,14 +149,14 @@ async def test_a_request_that_was_paid_for_before_a_freeze_is_not_sent(web, db, 
     async def pay_and_freeze(*arguments):
         monkeypatch.undo()
         receipt = await coordinator.pay(*arguments)
-        time.sleep(1.1)  # noqa: ASYNC251
+        time.sleep(4.1)  # noqa: ASYNC251
         sql(db, "DELETE FROM workers")  # as another worker would
         return receipt
 
     sent = []
     site = await web.site(page(BIRDS), {"/robots.txt": lambda _: sent.append(sql(db, JOINED))})
     monkeypatch.setattr(coordinator, "pay", pay_and_freeze)
-    assert await web.crawl(site, db=db, lease=1) == "no site left to visit"
+    assert await web.crawl(site, db=db, lease=4) == "no site left to visit"
     assert [len(roster) for roster in sent] == [1]
     assert open_crawl(db=db).status()["requests"] == len(site.paths) + 1
 

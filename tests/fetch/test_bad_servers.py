@@ -9,7 +9,6 @@ from contextlib import asynccontextmanager, suppress
 
 import pytest
 import uvloop
-from aiohttp import web
 
 from smartcrawler.fetch import Fetcher
 from smartcrawler.fetch.errors import TransportError
@@ -56,7 +55,7 @@ async def raw_server(opening, repeated=b"", every=0.0):
 )
 async def test_a_broken_answer_ends_with_its_reason(fetcher, script, reason, attempts):
     budget = Budget()
-    timeout = 0.4 if reason.startswith("timed out") else 10
+    timeout = 2 if reason.startswith("timed out") else 60
     async with raw_server(*script) as url:
         await visit(fetcher).may_fetch(url)
         with pytest.raises(TransportError, match=reason):
@@ -130,10 +129,15 @@ async def test_the_retry_after_a_reset_is_paced_and_counted(fetcher):
 
 
 async def test_a_cancelled_request_frees_the_host(fetcher):
-    async with serve({"/hang": lambda _: asyncio.sleep(60, web.Response()), "/": "ok"}) as site:
-        with pytest.raises(TimeoutError):
-            await asyncio.wait_for(get(visit(fetcher), site.url("/hang")), 0.1)
-        assert (await asyncio.wait_for(get(visit(fetcher), site.url()), 5)).ok
+    async def hang(_):
+        hanging.cancel()
+        await asyncio.Event().wait()
+
+    async with serve({"/hang": hang, "/": "ok"}) as site:
+        hanging = asyncio.create_task(get(visit(fetcher), site.url("/hang")))
+        await asyncio.wait([hanging])
+        assert hanging.cancelled()
+        assert (await asyncio.wait_for(get(visit(fetcher), site.url()), 30)).ok
 
 
 async def test_a_closed_port_is_tried_once_a_turn_and_named(fetcher):

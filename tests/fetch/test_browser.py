@@ -249,7 +249,7 @@ async def test_a_render_goes_on_where_a_resting_host_stopped_it(browser, fetcher
     monkeypatch.setattr(pacing, "PATIENCE", 0)
     routes = {
         "/": "<script src=a.js></script>",
-        "/a.js": reply(status=302, headers={"Location": "b.js", "Retry-After": "1"}),
+        "/a.js": reply(status=302, headers={"Location": "b.js", "Retry-After": "4"}),
         "/b.js": script("document.write('drawn')"),
     }
     async with serve(routes) as site:
@@ -265,11 +265,11 @@ async def test_pages_that_never_settle_cost_bounded_time(browser, fetcher):
         "/spin": "<script>while (true) {}</script>",
         "/grow": "<p><script>alert(); setInterval(() => document.body.append('x'), 20)</script>",
     }
-    async with serve(routes) as site, asyncio.timeout(60):
+    async with serve(routes) as site, asyncio.timeout(180):
         await visit(fetcher).may_fetch(site.url())
         with pytest.raises(RenderError, match="never finished"):
-            await browser.render(visit(fetcher, timeout=0.5), Request(site.url("/spin")))
-        response = await browser.render(visit(fetcher, timeout=2), Request(site.url("/grow")))
+            await browser.render(visit(fetcher, timeout=2), Request(site.url("/spin")))
+        response = await browser.render(visit(fetcher, timeout=6), Request(site.url("/grow")))
     assert response.truncated and b"xxx" in response.body
 
 

@@ -167,11 +167,15 @@ async def test_hosts_that_share_an_address_share_a_cap(fetcher, monkeypatch):
     monkeypatch.setattr(pacing, "HOSTS_PER_ADDRESS", 2)
     inside = []
     crowds = []
+    is_full = asyncio.Event()
 
     async def count(request):
         inside.append(request)
         crowds.append(len(inside))
-        await asyncio.sleep(0.2)
+        if len(inside) >= 2:
+            is_full.set()
+        await is_full.wait()
+        await asyncio.sleep(0.2)  # for a third to come, if it could
         inside.pop()
 
     async with AsyncExitStack() as stack:
@@ -202,10 +206,14 @@ async def test_a_budget_of_ten_means_ten_requests_at_any_concurrency(fetcher):
 
 async def test_rising_latency_slows_us_down(fetcher, monkeypatch):
     monkeypatch.setattr(latency, "_NOTICEABLE", 0.1)
-    async with serve({"*": in_turn("quick", "quick", slow(0.3))}) as site:
+    async with serve({"*": "quick"}) as site:
+        started = time.monotonic()
         for n in range(6):
+            if n == 2:  # on a busy machine the quick ones take a while too
+                seconds = 0.3 + 5 * (time.monotonic() - started)
+                site.routes["*"] = slow(seconds)
             await get(visit(fetcher), site.url(f"/{n}"))
-    assert site.gaps[-1] >= 2 * 0.3
+    assert site.gaps[-1] >= 2 * seconds
 
 
 def slowdowns(answers):

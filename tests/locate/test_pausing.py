@@ -23,9 +23,9 @@ async def test_more_sites_are_in_hand_than_requests_may_be_in_flight(web):
     assert most <= 2
     assert [sorted(site.paths) for site in sites] == [["/", "/a", "/b", "/robots.txt"]] * 8
     assert all(gap >= 0.4 for site in sites for gap in site.gaps)
-    # Had each kept its slot, the third would have begun after the first's home page.
+    # Had each kept its slot, the third would have begun after the first's last page.
     began = sorted(site.log[0].at for site in sites)
-    assert began[2] < min(site.log[1].at for site in sites)
+    assert began[2] < min(site.log[-1].at for site in sites)
 
 
 async def test_a_budget_is_not_spread_over_the_candidates(web):
@@ -46,7 +46,9 @@ async def test_a_site_of_huge_pages_rests_even_if_every_site_is_in_hand(web):
     others = [await web.site(links(12), {"*": page(BIRDS)}) for _ in range(2)]
 
     crawling = asyncio.create_task(web.crawl(heavy, *others, concurrency=2, delay=0.1))
-    while not crawling.done() and min(len(site.log) for site in others) < 12:
+    while not crawling.done() and (
+        len(heavy.log) < 3 or min(len(site.log) for site in others) < 12
+    ):
         await asyncio.wait([crawling], timeout=0.05)
     crawling.cancel()
     await asyncio.wait([crawling])

@@ -1,9 +1,10 @@
 """Steering crawls through the API."""
 
 import json
-import threading
+from contextlib import closing
+from http.client import HTTPConnection
 
-from tests.service.daemon import eventually
+from tests.service.daemon import PATIENCE, eventually
 from tests.service.sites import Stalling
 from tests.support.command import smartcrawler
 from tests.support.register import Register, permits
@@ -56,9 +57,12 @@ def test_seeds_join_a_running_crawl_while_its_progress_streams_and_the_cli_reads
     reading = ("--dir", daemon.dir, "--format", "jsonl")
     assert len(smartcrawler("sites", *reading, "--crawl", name).rows) == 2
     assert "growing" in smartcrawler("sites", *reading, "--crawl", "other").err
-    threading.Timer(1, register.release.set).start()
-    lines = daemon.send("GET", f"{name}/events").body.decode().splitlines()
-    events = [json.loads(line[5:]) for line in lines if line.startswith("data:")]
+    with closing(HTTPConnection(daemon.address, timeout=PATIENCE)) as connection:
+        connection.request("GET", f"/api/crawls/{name}/events")
+        sent = (json.loads(one[5:]) for one in connection.getresponse() if one.startswith(b"data:"))
+        events = [next(sent)]
+        register.release.set()
+        events += sent
     assert (events[0]["state"], events[-1]["state"]) == ("running", "finished")
     assert events[-1]["totals"]["records"] == events[-1]["timeline"][-1]["records"] == 90
 

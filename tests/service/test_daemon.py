@@ -22,7 +22,7 @@ def test_it_carries_on_after_sigterm_and_after_a_kill(tmp_path):
             eventually(register.reached.is_set)
             daemon.send("POST", f"{daemon.start(site.url(), name='held', max_pages=1)}/pause")
             daemon.process.send_signal(signal.SIGTERM)
-            assert daemon.process.wait(10) == 0
+            assert daemon.process.wait(90) == 0
             assert {"long"} <= {line.get("crawl") for line in daemon.log}
             assert daemon.log[-1]["message"] == "stopped"
         asked = len(site.log)

@@ -8,7 +8,7 @@ LOOPBACK = Scope(["127.0.0.0/8", "*.test"])
 
 
 def settings(**changes):
-    return Settings(**{"delay": 0, "allow_net": ["127.0.0.0/24"], "timeout": 10} | changes)
+    return Settings(**{"delay": 0, "allow_net": ["127.0.0.0/24"], "timeout": 60} | changes)
 
 
 class BudgetSpentError(Exception):

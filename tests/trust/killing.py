@@ -108,7 +108,8 @@ class PermitWeb:
             self.forget()
             has_come = self._moment(folder, stage, count)
             done[stage] += await kill_when(await begin(), has_come, after)
-            await asyncio.sleep(0.1)  # what it had sent may not have been read yet
+            for _ in range(20):  # reading what it had sent takes several turns of the loop
+                await asyncio.sleep(0.005)
             requests += Counter(_asked(site, entry) for site in self.sites for entry in site.log)
             in_flight += Counter(_asked(site, site.log[-1]) for site in self.sites if site.log)
         self.forget()
