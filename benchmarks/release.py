@@ -128,7 +128,7 @@ def check_console(programs: Path, home: Path) -> None:
 
 
 def check_missing_extra(programs: Path, home: Path) -> None:
-    export = [programs / "smartcrawler", "records", "--dir", "one", "-o", "records.xlsx"]
+    export = [programs / "smartcrawler", "records", "--dir", "one", "-o", "records.parquet"]
     advice = run(*export, cwd=home, code=1).stderr
     run("sh", "-c", advice.partition("extra: run ")[2], cwd=home)
     run(*export, cwd=home)
