@@ -33,7 +33,7 @@ def cycle(daemon, sites, number):
         first = daemon.all(f"{name}/records")[0]
         for path in ("sites", "forms", "export/records", f"pages/{first['page']}/html"):
             assert daemon.send("GET", f"{name}/{path}").status == 200
-    lesson = {"examples": [first["fields"]]}
+    lesson = {"examples": [{"Year": first["fields"]["issued"][:4]}]}
     assert daemon.send("POST", f"{name}/pages/{first['page']}/teach", lesson).status == 200
     daemon.send("POST", f"{name}/refresh")
     daemon.send("GET", f"{name}/events")

@@ -1,6 +1,6 @@
 """How long API reads take with a million records stored and three crawls running.
 
-    python -m benchmarks.service_reads [--records N] [--rounds N]
+    python -m benchmarks.service_reads [--records N] [--rounds N] [--one-crawl]
 
 The stored records belong to one of the running crawls, so no count is ever settled. The crawls
 run with no delay. Times are wall-clock, at the client, one request after another. The last
@@ -138,6 +138,7 @@ def main():
     parser.add_argument("--records", type=int, default=1_000_000)
     parser.add_argument("--rounds", type=int, default=40)
     parser.add_argument("--dir", type=Path, help="keep the stored records here, to reuse them")
+    parser.add_argument("--one-crawl", action="store_true", help="only the growing table's")
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch, registers() as urls:
         source = given.dir or Path(scratch, "filled")
@@ -150,9 +151,11 @@ def main():
             while daemon.get("second")["totals"]["records"] < LIVE_TABLE:
                 time.sleep(1)
             daemon.get("second/records")
-            names = ["default", "second", daemon.start(urls[2])]
-            daemon.send("POST", "default/seeds", {"seeds": urls[:1]})
-            daemon.send("POST", "default/resume")
+            names = ["second"]
+            if not given.one_crawl:
+                names += ["default", daemon.start(urls[2])]
+                daemon.send("POST", "default/seeds", {"seeds": urls[:1]})
+                daemon.send("POST", "default/resume")
             before, started = requests_of(daemon, names), time.monotonic()
             times = measure(daemon, given.rounds)
             rate = (requests_of(daemon, names) - before) / (time.monotonic() - started)

@@ -28,6 +28,11 @@ MOST_COLUMNS = 1900
 _SHARE_THAT_MAY_RETYPE = 0.1
 _ROWS_TO_A_STATEMENT = 250
 _MOST_PARAMETERS = 32_000
+_COLUMNS_KEPT_SORTED = 20
+"""Later ones are sorted when they are asked for."""
+_BLANKS = {"ASC": "x''", "DESC": "-9e999"}
+"""What comes last each way: SQLite puts numbers before text, and text before bytes."""
+_TRIGRAM = 3
 _SPACING = 1024
 _CACHE_KIB = 32_000
 
@@ -101,6 +106,13 @@ class TableIndex:
         self.view = replace(self.view, stored=stored, views=stored.views)
         while not self._catch_up(snapshot, found):
             self._retype(snapshot, stored)
+        for place in range(min(len(self._places), _COLUMNS_KEPT_SORTED)):
+            for way, blank in _BLANKS.items():
+                with self._scratch.transaction() as database:
+                    database.execute(
+                        f"CREATE INDEX IF NOT EXISTS {self._keys}_{place}_{way}"
+                        f" ON {self._keys} (coalesce(k{place}, {blank}))"
+                    )
 
     def _stale(self, found: Mapping[int, bytes]) -> list[int]:
         return sorted(
@@ -160,6 +172,9 @@ class TableIndex:
 
     def count(self, browsing: Browsing) -> int:
         matching, values = self._matching(browsing)
+        terms = search_terms(browsing.search)
+        if terms and min(map(len, terms)) >= _TRIGRAM and not browsing.filters:
+            matching = f"FROM {self._words} WHERE {self._words} MATCH ?"
         with self._scratch.transaction() as database:
             return int(database.execute(f"SELECT count(*) {matching}", values).fetchone()[0])
 
@@ -170,8 +185,8 @@ class TableIndex:
         matching, values = self._matching(browsing)
         place = self._places.get(browsing.sort or "")
         is_reversed = browsing.descending and place is not None
-        # SQLite puts numbers before text, and text before bytes.
-        blank, beyond, way = ("-9e999", "<", "DESC") if is_reversed else ("x''", ">", "ASC")
+        beyond, way = ("<", "DESC") if is_reversed else (">", "ASC")
+        blank = _BLANKS[way]
         key = "NULL" if place is None else f"k{place}"
         order = ["n"] if place is None else [f"coalesce({key}, {blank})", "n"]
         if after:
@@ -186,9 +201,13 @@ class TableIndex:
     def _matching(self, browsing: Browsing) -> tuple[str, list[Key]]:
         terms = search_terms(browsing.search)
         # Words are indexed by every three letters, so a shorter one is looked for in the text.
-        conditions = [Condition("instr(text, ?)", (term,)) for term in terms if len(term) < 3]
+        conditions = [
+            Condition("instr(text, ?)", (term,)) for term in terms if len(term) < _TRIGRAM
+        ]
         needs_texts = bool(conditions)
-        if quoted := ['"{}"'.format(term.replace('"', '""')) for term in terms if len(term) >= 3]:
+        if quoted := [
+            '"{}"'.format(term.replace('"', '""')) for term in terms if len(term) >= _TRIGRAM
+        ]:
             sql = f"n IN (SELECT rowid FROM {self._words} WHERE {self._words} MATCH ?)"
             conditions.append(Condition(sql, (" ".join(quoted),)))
         for name, typed in browsing.filters:
