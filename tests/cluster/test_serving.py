@@ -103,6 +103,7 @@ def test_a_moved_folder_reads_the_same_and_refreshes_on_its_schedule(db, tmp_pat
         paths += [f"records?form={form['id']}&sort={name}" for name in record["fields"]]
         paths += [f"forms/{form['id']}/{part}" for part in ("queries", "dates", "source")]
         paths += ["databases", "forms?on_hold=true"]
+        paths += [f"forms/{form['id']}/columns", f"refreshes?form={form['id']}"]
         answers = {path: daemon.send("GET", f"a/{path}") for path in paths}
         assert {answer.status for answer in answers.values()} == {200}
         return {path: answer.body for path, answer in answers.items()}
@@ -121,6 +122,18 @@ def test_a_moved_folder_reads_the_same_and_refreshes_on_its_schedule(db, tmp_pat
         routes = daemon.ask("GET", "/openapi.json").json["paths"]
         for path in (path.replace("{name}", "b") for path in routes if "get" in routes[path]):
             assert "{" in path or daemon.ask("GET", path).status == 200, path
+        record = daemon.all("a/records")[0]
+        of_form, year = f"a/forms/{record['form']}", record["fields"]["issued"][:4]
+        daemon.send("PUT", f"{of_form}/columns", {"rename": {"Year": "When"}})
+        for whole in (False, True):
+            lesson = {"examples": [{"Year": year}], "replace": whole}
+            assert daemon.send("POST", f"a/pages/{record['page']}/teach", lesson).status == 200
+            asked = f"a/export/records?form={record['form']}&filter=Year:{year}&format=json"
+            found = [row["values"]["When"] for row in daemon.send("GET", asked).json]
+            assert len(found) == sum(row["issued"].startswith(year) for row in register.records)
+            assert daemon.send("DELETE", f"{of_form}/lessons/1").status == 200
+        daemon.send("PUT", f"{of_form}/columns", {})
+        assert readings(daemon) == before
         register.records[0]["holder"] = "Changed"
         daemon.send("PATCH", "a/options", {"refresh_every": 1})
         [later] = eventually(lambda: daemon.all("a/changes", since=earlier["sequence"]))

@@ -17,6 +17,7 @@ from smartcrawler.crawl.learn.learnt import import_learnt
 from smartcrawler.learn.nbsvm import LinearModel
 from smartcrawler.service.routes import crawls, findings, pages, records, server
 from smartcrawler.settings import Settings
+from tests.service.daemon import serving
 from tests.support import command
 from tests.support.example_pages import BOOKS
 from tests.support.harvesting import harvest, stored
@@ -37,6 +38,20 @@ def test_an_old_crawl_is_listed_and_its_archive_is_read_again(old_crawl):
     assert stored(old_crawl).column() == numbers
     assert command.smartcrawler("reextract", "--dir", old_crawl).code == 0
     assert stored(old_crawl).column() == numbers
+
+
+def test_an_old_crawl_is_searched_and_taught_in_the_console(old_crawl):
+    truth = permits(60)[:40]
+    with serving(old_crawl, []) as daemon:
+        [found] = daemon.all("default/records", search=truth[33]["number"].lower())
+        assert found["fields"]["holder"] == truth[33]["holder"]
+        before, lesson = daemon.all("default/records"), {"Year": truth[33]["issued"][:4]}
+        taught = {"examples": [lesson], "records": [found["id"]]}
+        daemon.send("POST", f"default/pages/{found['page']}/teach", taught)
+        years = [record["fields"]["Year"] for record in daemon.all("default/records")]
+        assert years == [permit["issued"][:4] for permit in truth]
+        daemon.send("DELETE", f"default/forms/{found['form']}/lessons/1")
+        assert daemon.all("default/records") == before
 
 
 async def test_an_old_crawl_carries_on_and_refreshes_with_no_false_change(old_crawl):

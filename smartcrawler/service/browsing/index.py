@@ -215,7 +215,9 @@ class TableIndex:
             place, needs_texts = self._places.get(name), needs_texts or "{text}" in sql
             key, text = ("NULL", "NULL") if place is None else (f"k{place}", f"t{place}")
             conditions.append(Condition(sql.format(key=key, text=text), values))
-        tables = self._keys + f" JOIN {self._texts} USING (n)" * needs_texts
+        # To test rows in a column's order takes five times as long as in their own.
+        tables = self._keys + " NOT INDEXED" * bool(conditions)
+        tables += f" JOIN {self._texts} USING (n)" * needs_texts
         where = " AND ".join(one.sql for one in conditions) or "1"
         return f"FROM {tables} WHERE {where}", [v for one in conditions for v in one.values]
 

@@ -10,7 +10,7 @@ from tests.service.tables.sites import Crawled
 from tests.support.command import in_background
 from tests.support.server import serve
 
-_SITES = 20
+_SITES = 10
 
 
 @pytest.fixture(scope="package")

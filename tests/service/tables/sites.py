@@ -4,7 +4,9 @@ import csv
 import io
 from html import escape
 
-from tests.support.register import Register, permits
+from tests.support.register import HEADERS, Register, permits
+
+NUMBER = HEADERS["number"]
 
 
 class Notices(Register):
@@ -28,7 +30,7 @@ class Crawled:
         self.daemon, self.site = daemon, new_site(self.register.routes)
         self.name = daemon.finished(daemon.start(self.site.url(), **options))["name"]
         self.first = self.records
-        self.form = self.first[0]["form"]
+        self.form = self.first[0]["form"] if self.first else None
 
     @property
     def records(self):
@@ -63,3 +65,10 @@ class Crawled:
 
 def csv_rows(body):
     return list(csv.DictReader(io.StringIO(body.decode("utf-8-sig"))))
+
+
+class Prose(Register):
+    """It answers with one sentence."""
+
+    def _listing(self, rows):
+        return f"<p>See {' and '.join(f'<u>{row[NUMBER]}</u>' for row in rows)} at the office.</p>"

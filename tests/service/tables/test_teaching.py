@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.service.tables.sites import Notices
+from tests.service.tables.sites import Notices, Prose
 from tests.support.register import Register, permits
 
 TRUTH = permits(45)
@@ -154,3 +154,16 @@ def test_a_download_is_what_the_listing_shows(crawled):
     for wrong in ("sort=issued", f"form={table.form}&sort=absent", f"form={table.form}&filter=x"):
         assert table.send("GET", f"records?{wrong}").error[0] == 422
         assert table.send("GET", f"export/records?{wrong}").error[0] == 422
+
+
+def test_a_list_in_which_no_record_was_found_is_taught_whole_and_undone(crawled):
+    table = crawled(Prose(permits(2)))
+    assert table.first == []
+    [form] = table.daemon.all(f"{table.name}/forms")
+    table.form, truth = form["id"], table.register.records
+    page = table.daemon.all(f"{table.name}/forms/{table.form}/pages")[0]["id"]
+    lesson = {"examples": [{"No": permit["number"]} for permit in truth]}
+    assert table.send("POST", f"pages/{page}/teach", lesson).json["records_gained"] == 2
+    assert column(table, "No") == [permit["number"] for permit in truth]
+    table.undo_all()
+    assert table.records == []
