@@ -4,7 +4,7 @@ import { get } from "../api.js";
 import { h } from "../dom.js";
 import { table } from "../widgets.js";
 
-const TONES = { get: "violet", post: "good", put: "warn", delete: "bad" };
+const TONES = { get: "violet", post: "good", put: "warn", patch: "warn", delete: "bad" };
 
 export async function referenceView({ signal }) {
   const { paths, components } = await get("openapi.json", {}, signal);
