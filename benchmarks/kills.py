@@ -8,14 +8,18 @@ The sources are HTML forms and JSON APIs. For the crawl that is killed, some sea
 import argparse
 import asyncio
 import random
+import re
 import sys
 import tempfile
+from collections import Counter
 from pathlib import Path
 
 from tests.trust.killing import Run, archived_pages, permit_web
 
 SHARES = {"migrating": 1, "locating": 2, "exploring": 2, "harvesting": 3, "archiving": 2}
 UNANSWERED = 0.02
+TRIAL = re.compile(r"/find\.json(\?page=1|\?next=.*)?")
+"""Learning how to ask an API takes a few requests, which are stored together or not at all."""
 
 
 def draw_kills(count: int, seed: int) -> list[tuple[str, int, float]]:
@@ -39,8 +43,13 @@ def compare(name: str, calm: Run, killed: Run) -> bool:
     print(f"  kills: {killed.kills.total()} {dict(killed.kills)}, time-outs: {killed.timed_out}")
     print(f"  records lost: {lost.total()}, different or doubled: {extra.total()}")
     print(f"  changes: {calm.changes.total()}, told otherwise: {unlike.total()}")
-    needless = repeats - killed.in_flight
-    print(f"  more requests: {repeats.total()}, not in flight: {needless.total()}", flush=True)
+    others = repeats - killed.in_flight
+    needless = Counter({asked: n for asked, n in others.items() if not TRIAL.fullmatch(asked[1])})
+    print(
+        f"  more requests: {repeats.total()}, of which {others.total() - needless.total()} to "
+        f"learn an API again, and {needless.total()} neither that nor in flight",
+        flush=True,
+    )
     for fault in (*list(lost)[:5], *list(extra)[:5], *list(unlike)[:5], *list(needless)[:20]):
         print("   ", *fault)
     return not (lost or extra or unlike or needless)

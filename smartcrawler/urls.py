@@ -31,6 +31,7 @@ _PATH_SESSION = re.compile(r";(?:jsessionid|phpsessid|sessionid)=[^/?]*|/\(S\(\w
 _VISITOR_PARAMETER = re.compile(
     r"(?:utm_\w+|[gf]b?clid|phpsessid|jsessionid|aspsessionid\w*|session_?id|cfid|cftoken)=", re.I
 )
+_BLANK_HASH = blake2b(digest_size=8)
 
 
 def resolve(href: str, base: str) -> str | None:
@@ -139,8 +140,9 @@ def canonical(url: str) -> str:
 
 def fingerprint(*parts: object) -> int:
     """A hash that fits a signed 64-bit column and is the same in every process and release."""
-    text = "\x1f".join(map(str, parts))
-    return int.from_bytes(blake2b(text.encode(errors="replace"), digest_size=8).digest()) >> 1
+    hashed = _BLANK_HASH.copy()  # quicker than making one
+    hashed.update("\x1f".join(map(str, parts)).encode("utf-8", "replace"))
+    return int.from_bytes(hashed.digest()) >> 1
 
 
 def link_key(url: str) -> int:

@@ -1,11 +1,12 @@
 """Judging the forms on a site's pages, each form once."""
 
-import asyncio
 import time
 from collections.abc import Mapping
+from functools import partial
 from typing import Any, Self
 
 from smartcrawler.crawl.apis.finding import ApiFinder, Sighting
+from smartcrawler.crawl.large_pages import in_thread
 from smartcrawler.crawl.progress import log
 from smartcrawler.crawl.turn import Turn
 from smartcrawler.explore.form_classifier import FormClassifier, database_likeness
@@ -24,6 +25,7 @@ from smartcrawler.page.forms.safety import doubt, veto
 from smartcrawler.page.forms.submission import submit
 from smartcrawler.page.obstacles import has_captcha
 from smartcrawler.page.parse import Page
+from smartcrawler.page.tree import PageError
 from smartcrawler.sources.html_form.list_source import is_paged_list
 from smartcrawler.sources.html_form.signature import signature, signature_away, variant
 from smartcrawler.sources.json_api.learning.controls import panel_of
@@ -120,7 +122,12 @@ class FormFinder:
     async def _note_list(self, page: Page, batch: Batch) -> bool:
         """A list with a pager and no search is a source, if the user gave its address."""
         document = Document(page.html, page.url, page.charset)
-        if is_list := await asyncio.to_thread(is_paged_list, document):
+        try:
+            read = partial(document.read_by, is_paged_list)
+            is_list = await in_thread(read, is_large=document.is_large)
+        except PageError:
+            return False
+        if is_list:
             self.add_source(SourceFile(page=page.url, kind="list"), batch)
         return is_list
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain, repeat
 from typing import NamedTuple
 
 from smartcrawler.domain import Fields
@@ -59,8 +60,12 @@ class Ledger:
         found: list[Keyed] = []
         first: dict[str, Fields] = {}
         copies: Counter[str] = Counter()
-        for list_name, row in [*(("", row) for row in rows.main), *rows.others]:
-            twin, key, fields = self._keyed(row, list_name, is_single=rows.version == OWN_PAGE)
+        is_single = rows.version == OWN_PAGE
+        for list_name, row in chain(zip(repeat(""), rows.main), rows.others):
+            if list_name or is_single or self.twins:
+                twin, key, fields = self._keyed(row, list_name, is_single=is_single)
+            else:
+                twin, key, fields = None, self.key.of(row), row
             if key not in first:
                 first[key] = fields
             elif list_name or self.key.are_equal(first[key], fields):

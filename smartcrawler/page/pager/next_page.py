@@ -18,6 +18,8 @@ from smartcrawler.page.pager.numbers import Step, step_from_current
 from smartcrawler.page.tree import enclosing, short_attribute
 from smartcrawler.urls import canonical, path_of, registered_domain
 
+Candidate = tuple[float, Step | None, Clickable]
+
 _MAX_CANDIDATES = 100
 _ENOUGH = 4
 _SAYS_NEXT = 4
@@ -36,23 +38,22 @@ _PUNCTUATION = re.compile(r"[\W_]+")
 
 
 def next_controls(
-    clickables: list[Clickable],
-    url: str,
-    number: int | None = None,
-    offsets: Set[str] = frozenset(),
+    clickables: list[Clickable], url: str, number: int | None = None
 ) -> list[Clickable]:
-    """The controls that turn the page, surest first. `number` is this page's, if it is known.
-
-    `offsets` are the values by which an address would ask for the next page's first row.
-    """
+    """The controls that turn the page, surest first. `number` is this page's, if it is known."""
     if number is None:
         stated = _PAGE_PARAMETER.search(url)
         number = int(stated[1]) if stated else 1
+    return surest(next_candidates(clickables, url, number), url)
+
+
+def next_candidates(clickables: list[Clickable], url: str, number: int) -> list[Candidate]:
+    """The controls whose wording, or place among page numbers, is any sign at all."""
     by_node = {clickable.node.mem_id: clickable for clickable in clickables}
     backward = {
         c.url for c in clickables if "prev" in short_attribute(c.node, "rel").lower() and c.url
     }
-    candidates = []
+    candidates: list[Candidate] = []
     for clickable in clickables:
         step = step_from_current(clickable, by_node, url, number)
         if step is None and _is_plainly_other(clickable):
@@ -61,6 +62,13 @@ def next_controls(
         leads_back = 0 < points < _SAYS_NEXT and clickable.url in backward
         if points and not leads_back and _may_lead_on(clickable, url, number):
             candidates.append((points, step, clickable))
+    return candidates
+
+
+def surest(
+    candidates: list[Candidate], url: str, offsets: Set[str] = frozenset()
+) -> list[Clickable]:
+    """`offsets` are the values by which an address would ask for the next page's first row."""
     scored = [
         (points + _setting_points(clickable, url, offsets), step, clickable)
         for points, step, clickable in nlargest(_MAX_CANDIDATES, candidates, key=itemgetter(0))

@@ -9,7 +9,7 @@ from smartcrawler.page.document import Document
 from smartcrawler.page.lists import SMALLEST_PAGE, is_page_of_records, longest_list
 from smartcrawler.page.pager.clickables import Clickable, read_clickables
 from smartcrawler.page.pager.menus import by_page_menu
-from smartcrawler.page.pager.next_page import next_controls
+from smartcrawler.page.pager.next_page import Candidate, next_candidates, surest
 from smartcrawler.page.pager.numbers import numbers_beside
 from smartcrawler.page.pager.requests import request_for
 from smartcrawler.page.scripts.primefaces import Paginator
@@ -49,14 +49,23 @@ class Pager:
         return read_clickables(self._document.html, self._document.tree, self._document.addresses)
 
     @cached_property
+    def _candidates(self) -> list[Candidate]:
+        return next_candidates(self.clickables, self._document.url, self._number)
+
+    @property
+    def has_no_sign_of_more(self) -> bool:
+        """Quicker than `next_request`, and true of most pages that are no lists."""
+        return not (self._candidates or self._paginator or self._document.tree.tags("select"))
+
+    @cached_property
     def _next_controls(self) -> list[Clickable]:
         url, number = self._document.url, self._number
-        if found := next_controls(self.clickables, url, number):
+        if (found := surest(self._candidates, url)) or not self._candidates:
             return found
         # A link that says little is enough if it asks for the row after this page's last.
         last = self._shown[1] if self._shown else len(self.items) * number
         offsets = {str(last), str(last + 1)}
-        return next_controls(self.clickables, url, number, offsets) if last >= SMALLEST_PAGE else []
+        return surest(self._candidates, url, offsets) if last >= SMALLEST_PAGE else []
 
     @cached_property
     def _paginator(self) -> Paginator | None:

@@ -4,6 +4,7 @@ from urllib.parse import urlsplit
 
 from smartcrawler.domain import Json, Request
 from smartcrawler.page.document import Document
+from smartcrawler.page.pager.pager import Pager as PagerOfPage
 from smartcrawler.page.results import ResultPage as Said
 from smartcrawler.page.results import read_results
 from smartcrawler.sources.html_form.answers import Judge
@@ -18,6 +19,8 @@ _FEWEST_ROWS, _FEWEST_FIELDS_AT_HOME, _LONGEST_VALUE = 5, 3, 80
 
 def is_paged_list(page: Document) -> bool:
     """A home page with older posts is none, and nor is a directory of other sites."""
+    if PagerOfPage(page, 1, (), None, counts_hits=False).has_no_sign_of_more:
+        return False
     if read_results(page, 1).next_request is None:
         return False
     try:

@@ -23,7 +23,7 @@ from smartcrawler.sources.part import Part
 from smartcrawler.urls import resolve
 
 _SCRIPT = re.compile(r"<script\b[^>]*>(.*?)</script>", re.S | re.I)
-_ADDRESS = re.compile(r"""(?:https?://|(?<=["'`])/)[^\s"'`<>\\]{8,2000}""")
+_ADDRESS = re.compile(r"""(?:https?://|/(?<=["'`]/))[^\s"'`<>\\]{8,2000}""")
 _HEADER = re.compile(r"<th\b[^>]*>(.*?)</th>", re.S | re.I)
 _MOST_ADDRESSES = 2000
 
