@@ -4,7 +4,8 @@
 
 A task on each loop asks to be woken every millisecond, and notes the longest wait. The store is
 used directly first. Then the real daemon harvests a site of that size, and is asked for every
-kind of read and export. Times are wall-clock, so other work on the machine counts against us.
+kind of read and export. By the clock, other work on the machine counts against us. So the
+CPU time that the process used during a wait, in any of its threads, is given too.
 """
 
 import argparse
@@ -37,15 +38,16 @@ _LOG = "STALL_LOG"
 
 async def tick(note):
     while True:
-        before = time.perf_counter()
+        before, used = time.perf_counter(), time.process_time()
         await asyncio.sleep(0.001)
         if (waited := time.perf_counter() - before) > _WORTH_NOTING:
-            note(waited)
+            note((waited, min(waited, time.process_time() - used)))
 
 
 def report(name, started, stalls):
-    longest = 1000 * max(stalls, default=_WORTH_NOTING)
-    print(f"| {name} | {time.monotonic() - started:.1f} s | {longest:.0f} ms |", flush=True)
+    longest = (1000 * max(kind) for kind in zip(*stalls or [[_WORTH_NOTING] * 2], strict=True))
+    cells = " | ".join(f"{milliseconds:.0f} ms" for milliseconds in longest)
+    print(f"| {name} | {time.monotonic() - started:.1f} s | {cells} |", flush=True)
 
 
 async def measure_store(folder, permits):
@@ -120,7 +122,7 @@ def measure_daemon(folder, url):
             noted.read()
             started = time.monotonic()
             work()
-            report(f"Daemon: {name}", started, [float(line) for line in noted])
+            report(f"Daemon: {name}", started, [[*map(float, line.split())] for line in noted])
         print(f"\n{daemon.get('big')['totals']['records']:,} records were harvested")
 
 
@@ -129,7 +131,7 @@ def be_the_daemon():
     run = uvloop.run
 
     async def watched(work):
-        ticker = asyncio.create_task(tick(lambda waited: print(waited, file=log)))
+        ticker = asyncio.create_task(tick(lambda waited: print(*waited, file=log)))
         try:
             return await work
         finally:
@@ -148,7 +150,7 @@ def main():
     parser.add_argument("--only", choices=["store", "daemon"])
     given = parser.parse_args()
     gc.set_threshold(10_000)  # as the command does
-    print("| | Takes | Longest stall |\n|---|---|---|")
+    print("| | Takes | Longest stall | In CPU time |\n|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
         if given.only != "daemon":
             uvloop.run(measure_store(Path(folder, "store"), many_permits(given.records)))
