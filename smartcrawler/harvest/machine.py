@@ -240,6 +240,7 @@ class _Machine:
             run.detour, run.onward, run.cursor = "second look", run.cursor, Cursor()
 
     def _on_detour(self, run: Run, event: Received) -> None:
+        shown = run.answer.rows
         self._take_rows(run, event)
         if run.detour == "export":
             self._beliefs.cannot_export = not event.rows
@@ -248,6 +249,8 @@ class _Machine:
         else:  # the site may hold the page that it is on
             is_whole = bool(event.rows) and not event.page.is_broken_off
             self._beliefs.has_looked_twice = is_whole
+            if not run.onward:  # a list whose order shifts is no longer for being seen twice
+                run.answer.rows = shown
             run.cursor = event.page.next if is_whole and run.onward else run.onward
         run.detour, run.onward = "", None
         run.answer.ending, run.postponed = run.postponed, None

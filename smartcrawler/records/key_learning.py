@@ -7,9 +7,9 @@ Rank numbers, scores and snippets change with the query, and are no part of any 
 
 import re
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Sequence, Set
 from dataclasses import dataclass, field
-from itertools import combinations, pairwise
+from itertools import combinations, groupby, pairwise
 from statistics import fmean
 from typing import NamedTuple
 
@@ -28,6 +28,7 @@ _IDENTIFIER_NAME = re.compile(r"(\b|_)(id|no|nr|num|number|code|ref\w*|key|isbn|
 _TIME = re.compile(r"\d:\d\d:\d\d")
 _LAST_NUMBER = re.compile(r"(\d*)\D*$")
 _WORDS_OF_PROSE = 8
+_MOST_HEADINGS = 3
 
 
 class Sample(NamedTuple):
@@ -59,14 +60,17 @@ def learn_key(
     unusable, absent = evidence.unusable + evidence.changing, evidence.absent or []
     rows = [row for sample in samples for row in sample.rows]
     names = list(dict.fromkeys(name for row in rows for name in row))
-    links = [n for n in names if n in link_fields and _is_own_link(n, samples)]
     texts = [name for name in names if name not in link_fields]
     volatile = {name for name in texts if _looks_volatile(name, samples)}
+    has_snippets = any(_is_snippet(_column(name, rows)) for name in texts)
+    for name in (name for name in texts if has_snippets and name not in volatile):
+        if once := _listed_once(samples, name, volatile):
+            samples, volatile = once, volatile | {name}
+    links = [n for n in names if n in link_fields and _is_own_link(n, samples)]
     volatile |= _seen_to_vary(samples, links + [n for n in texts if n not in volatile], names)
     volatile |= {name for name in names if name in link_fields or name in absent}
     volatile |= {*evidence.changing, *varying} | ({OTHER_TEXT} & set(names))
     stable = [name for name in texts if name not in volatile]
-    has_snippets = any(_is_snippet(_column(name, rows)) for name in texts)
     is_data = len(stable) >= (5 if has_snippets else 2) or not links
 
     def key(kind: Kind, fields: Sequence[str], parameters: tuple[str, ...] = ()) -> RecordKey:
@@ -87,6 +91,26 @@ def learn_key(
     if not set(fields) <= set(unusable):
         return key("shared link", fields, _telling_parameters(fields[0], samples))
     return key("fields", stable or texts or names)
+
+
+def _listed_once(samples: Sequence[Sample], heading: str, volatile: Set[str]) -> list[Sample]:
+    """A text search may list a hit twice, as under "In the title" and "In the text".
+
+    Empty unless this field holds such headings.
+    """
+    found = []
+    for sample in samples:
+        runs = [value for value, _ in groupby(_column(heading, sample.rows))]
+        if len(runs) > min(_MOST_HEADINGS, len(set(runs))):
+            return []
+        first: dict[str, Fields] = {}
+        kept = []
+        for row in sample.rows:
+            rest = repr([pair for pair in row.items() if pair[0] not in (heading, *volatile)])
+            if first.setdefault(rest, row).get(heading) == row.get(heading):
+                kept.append(row)
+        found.append(Sample(sample.query_id, kept))
+    return found if found != list(samples) else []
 
 
 def may_change(rows: Sequence[Fields]) -> bool:

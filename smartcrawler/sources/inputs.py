@@ -32,6 +32,8 @@ class Menu:
     default: str | None = None
     """The choice that applies unless another is made, if the menu cannot be left open."""
     is_tick: bool = False
+    is_required: bool = False
+    """By its markup, which the server may or may not share."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -33,6 +33,17 @@ def test_a_link_is_the_key_without_its_session_its_place_and_the_query():
     assert key.of(hit("Elm", 3, "leaf", 1)) == key.of(hit("Elm", 40, "bark", 2)) == "x.test/t?t=Elm"
 
 
+def test_a_hit_that_a_text_search_lists_under_two_headings_is_one_record():
+    def hit(tree, heading):
+        url, excerpt = f"http://x.test/{tree}", f"...the {heading} of {tree}..."
+        return row(title=tree, url=url, excerpt=excerpt, size="2 KB", group=heading)
+
+    hits = [hit("Elm", "title"), hit("Ash", "title"), *(hit(tree, "text") for tree in NAMES)]
+    key = key_of(hits, links=["url"])
+    assert len(set(map(key.of, hits))) == len(NAMES)
+    assert not key.is_refuted_by(hit("Elm", "title"), hit("Elm", "text"), in_one_query=True)
+
+
 def test_a_link_that_only_counts_the_rows_is_refuted_by_the_next_query():
     key = key_of(
         [row(name=tree, url=f"http://x.test/t?n={at}") for at, tree in enumerate(NAMES)],

@@ -146,7 +146,8 @@ class Proof:
         site, menu = self._site, self._site.inputs.menu(name)
         said = " ".join(site.plan.openings.values()).lower()
         is_alone = len(site.inputs.names) - len(site.forced_menus) == 1
-        return node.reason == "needs" and (menu.label.lower() in said or not is_alone)
+        is_asked_for = menu.is_required or menu.label.lower() in said
+        return node.reason == "needs" and (is_asked_for or not is_alone)
 
     def _leave_doubt(self, node: Node, name: str) -> None:
         label = self._site.inputs.label(name)

@@ -245,7 +245,12 @@ def _earlier_windows(calendar: Calendar, rows: Sequence[Cells]) -> list[str]:
 
 def _by_box(site: Site, node: Node, syntax: Syntax, is_check: bool) -> Made:
     stem = node.query.texts.get(syntax.name, "")
-    if probe := syntax.probe(_context(site, node), site.known, wants_stems=not is_check):
+    context, rows = _context(site, node), None
+    wholes = [pair for pair in site.plan.witnesses if not pair[0].texts]
+    if context is site.beliefs.good and wholes:  # a value is looked for where it was seen
+        context, answer = max(wholes, key=lambda pair: pair[1].rows)
+        context, rows = replace(context, node=0), site.known.rows_of(answer.number)
+    if probe := syntax.probe(context, site.known, rows, wants_stems=not is_check):
         return probe
     matching = syntax.matching
     if matching is Matching.UNKNOWN or (

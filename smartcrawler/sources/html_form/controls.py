@@ -122,7 +122,7 @@ def _presentation(control: Control) -> Menu:
 
 def _menu(control: Control, base: Values) -> Menu:
     choices = real_choices(control)
-    menu = Menu(control.name, caption(control), choices)
+    menu = Menu(control.name, caption(control), choices, is_required=control.required)
     chosen = next((option for option in control.options if option.selected), None)
     if chosen is not None and chosen.value not in choices and means_all(chosen):
         return menu

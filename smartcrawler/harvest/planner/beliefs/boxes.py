@@ -180,18 +180,27 @@ class Syntax:
         elif kind == "join" and seen.issuperset(query.terms):
             belief.joiner = sign
 
-    def probe(self, context: Query, known: Known, *, wants_stems: bool = True) -> Query | None:
+    def probe(
+        self,
+        context: Query,
+        known: Known,
+        rows: list[Cells] | None = None,
+        *,
+        wants_stems: bool = True,
+    ) -> Query | None:
         """The next query that would show how it matches, made of the known rows' own values."""
         if self.takes_stems or (self.matching is Matching.UNSEEN and not known.is_prose):
             return None
         context = replace(context, purpose=Purpose.PROBE, terms=())
-        probes = self._matching_probes(context, known, wants_stems=wants_stems)
+        probes = self._matching_probes(
+            context, known, rows or known.sample, wants_stems=wants_stems
+        )
         return next((probe for probe in probes if probe.part not in self.belief.probed), None)
 
     def _matching_probes(
-        self, context: Query, known: Known, *, wants_stems: bool
+        self, context: Query, known: Known, rows: list[Cells], *, wants_stems: bool
     ) -> Iterator[Query]:
-        rows, belief = known.sample, self.belief
+        belief = self.belief
         length = max(self.min_length, _STEM_OF_PROSE if known.is_prose or belief.too_short else 1)
         columns = belief.columns or self._likely_columns(rows)
         for stem in () if rows else _COMMON_STEMS:
