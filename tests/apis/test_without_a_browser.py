@@ -149,6 +149,19 @@ async def test_an_api_whose_pages_cannot_be_turned_is_partial(tmp_path):
     assert found.form["completeness"] == "partial" and "205" in found.form["evidence"]
 
 
+async def test_a_call_that_asks_for_one_status_is_not_taken_for_the_whole_table(tmp_path):
+    def by_status(q, body):
+        answer = numbered(q, body)
+        return answer | {"items": [row | {"status": "Active"} for row in answer["items"]]}
+
+    async with serve({"*": answering(by_status)}) as site:
+        found = await harvest(site.url("/licences?status=active&lang=en"), tmp_path, render=False)
+    assert found.column("licence") == LICENCES
+    assert found.form["evidence"] == (
+        "There may be more: the page's filter “status” could not be changed"
+    )
+
+
 async def test_a_grid_with_no_browser_says_how_to_get_one(tmp_path):
     async with serve(ApiSite().routes) as site:
         found = await harvest(site.url(), tmp_path, chromium="no-such-browser")

@@ -89,5 +89,5 @@ def _without_a_pager(lesson: Lesson, cookies: Mapping[str, str]) -> Api:
         total=total_of(lesson.pages, lesson.narrowed),
         paging=Paging(size=max(1, first.count), more=more_flag(first)),
         inputs=inputs,
-        fixed=[*fixed, *narrowing_parameters(tree, inputs)],
+        fixed=[*fixed, *narrowing_parameters(tree, inputs, first.rows)],
     )

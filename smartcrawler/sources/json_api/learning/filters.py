@@ -8,6 +8,7 @@ from smartcrawler.sources.json_api.description import Input
 from smartcrawler.sources.json_api.learning.paging import is_named, name_of
 
 _DAY = re.compile(r"(?<![\d-])(?:19|20)\d\d-[01]\d-[0-3]\d(?![\d-])")
+_FEWEST_ALIKE = 5
 
 
 def _unvaried(tree: Tree, inputs: Sequence[Input]) -> Iterator[tuple[str, str]]:
@@ -30,11 +31,27 @@ def preset_dates(tree: Tree, inputs: Sequence[Input]) -> list[Input]:
     return [Input(name="dates", label="Dates", kind="day", set=patch)]
 
 
-def narrowing_parameters(tree: Tree, inputs: Sequence[Input]) -> list[str]:
-    """A map's view, or a day. What lies beyond them is not asked for."""
+def narrowing_parameters(tree: Tree, inputs: Sequence[Input], rows: Sequence[object]) -> list[str]:
+    """A map's view, a day, or a value that every row has. What lies beyond is not asked for."""
+    shared = _shared_values(rows)
     names = (
         name_of(pointer)
         for pointer, text in _unvaried(tree, inputs)
-        if is_named(name_of(pointer), "area") or (_DAY.search(text) and "version" not in pointer)
+        if is_named(name_of(pointer), "area")
+        or (_DAY.search(text) and "version" not in pointer)
+        or any(_filters_by(pointer, text, *pair) for pair in shared)
     )
     return list(dict.fromkeys(names))
+
+
+def _shared_values(rows: Sequence[object]) -> set[tuple[str, str]]:
+    if len(rows) < _FEWEST_ALIKE:
+        return set()
+    held = ({(name_of(at), str(value).lower()) for at, value in leaves(row)} for row in rows[:50])
+    return set.intersection(*held)
+
+
+def _filters_by(pointer: str, text: str, field: str, value: str) -> bool:
+    """As `status=active` or `filter[status]=active` does. A parameter of the path is the table."""
+    is_named_alike = bool(field) and f" {field} " in f" {name_of(pointer)} "
+    return is_named_alike and text.lower() == value and not pointer.startswith("/path")
