@@ -16,7 +16,7 @@ _MOST_QUERIES_OF_A_CHECK = 120
 _FEW_VOUCHED = 60
 """A check that met under half as many records, or half of all, has shown nothing."""
 _UNUSUAL_LETTERS = "it was asked by the first letters of “{}”, and some may be unusual ones"
-LONG_LIST = 1_000
+_SHORT_LIST, LONG_LIST = 50, 1_000
 _REQUESTS_FOR_A_LONG_LIST, _REQUESTS_FOR_A_ROUND_ONE = 3, 10
 """A cap that high is nearly always a round number, and hides so much that few searches show it."""
 
@@ -278,7 +278,9 @@ class Proof:
         """No input has confirmed all of it. That is held against it only if it looks like a cap."""
         answer, plan = node.answer, self._site.plan
         assert answer is not None
-        is_round = answer.rows % (10 if answer.exact_total else 5) == 0
+        # A site that counts its hits is believed more, unless they just fill its one page.
+        is_full_page = answer.pages == 1 and answer.rows < _SHORT_LIST
+        is_round = answer.rows % (5 if not answer.exact_total else 10 if is_full_page else 50) == 0
         recurs = bool(plan.suspects)
         has_failed = node.is_hindered and not answer.exact_total
         if not node.checks and (is_round or recurs or has_failed or answer.total_kind == "rounded"):
