@@ -63,7 +63,7 @@ def test_signing_in_behind_a_tls_proxy(tmp_path):
         page.get_by_label("Token").fill(TOKEN)
         page.keyboard.press("Enter")
         page.get_by_role("link", name="Start your first crawl").click()
-        page.get_by_role("textbox", name="Seeds").fill(site.url())
+        page.get_by_role("textbox", name="Sites to start from").fill(site.url())
         page.get_by_role("button", name="Start crawl").click()
         expect(page.locator("[data-total=records]")).to_have_text("12")
 
