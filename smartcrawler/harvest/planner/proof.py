@@ -13,6 +13,7 @@ SHORTEST_CAP = 5
 _MOST_SUSPECTS, _SUSPECTS_CHECKED = 200, 3
 _MOST_WITNESSES, _ROWS_WITNESSED = 8, 100
 _MOST_QUERIES_OF_A_CHECK = 120
+_FEW_CHOICES = 10
 _FEW_VOUCHED = 60
 """A check that met under half as many records, or half of all, has shown nothing."""
 _UNUSUAL_LETTERS = "it was asked by the first letters of “{}”, and some may be unusual ones"
@@ -232,6 +233,9 @@ class Proof:
         # Both halves of a range are asked, since either may hold what a default window hides.
         is_enough &= split.kind != "range" or split.asked > 1
         is_enough &= split.kind != "windows" or not split.parts
+        # With every known row accounted for, the choices that are left hold only unknown ones.
+        is_all_met = split.kind == "menu" and split.counted >= self._size(node)
+        is_enough &= not (is_all_met and 0 < len(split.parts) <= _FEW_CHOICES)
         is_useless = split.turned_away > 1 + 3 * split.answered
         is_enough |= self.has_checked_enough(node)
         if is_enough or is_useless or split.asked > _MOST_QUERIES_OF_A_CHECK:
