@@ -39,9 +39,9 @@ def verdict(state: State, reading: Reading) -> Verdict:
     said = _verdict(state, reading)
     if reading.own is None or reading.own >= state.known:
         return said
-    shared = (
-        f"{state.known - reading.own:,} of its records are listed under another form of the site"
-    )
+    count = state.known - reading.own
+    verb = "is" if count == 1 else "are"
+    shared = f"{count:,} of its records {verb} listed under another form of the site"
     return replace(said, evidence=f"{said.evidence}; {shared}")
 
 
@@ -96,7 +96,8 @@ def _listed(gaps: list[Gap]) -> str:
     texts = list(dict.fromkeys(gap.text for gap in gaps))
     if len(texts) <= 2:
         return ", and ".join(texts)
-    return f"{texts[0]}, and there are {len(texts) - 1:,} more gaps"
+    kind = "gaps" if sum(gap.is_certain for gap in gaps) > 1 else "reasons for doubt"
+    return f"{texts[0]}, and there are {len(texts) - 1:,} more {kind}"
 
 
 def _how_we_know(state: State, *, is_stated: bool) -> str:

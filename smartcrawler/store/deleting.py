@@ -19,6 +19,7 @@ from smartcrawler.store.schema import (
     site_links,
     sites,
 )
+from smartcrawler.store.tables.wrappers import details_of
 
 _SITES_AT_ONCE = 100
 _RECORDS_AT_ONCE = 2000
@@ -41,7 +42,7 @@ async def _delete_sites(database: Database, site_ids: list[int]) -> None:
         of_records = [sightings.c.record_id, changes.c.record_id, records.c.id]
         await _delete(database, of_records, [row.id for row in rows])
     for form in await database.rows(select(forms.c.id).where(forms.c.site_id.in_(site_ids))):
-        await _delete(database, _columns_named("form_id"), [form.id])
+        await _delete(database, _columns_named("form_id"), [form.id, details_of(form.id)])
     of_sites = [*_columns_named("site_id"), site_links.c.to_site_id, sites.c.id]
     await _delete(database, of_sites, site_ids)
 

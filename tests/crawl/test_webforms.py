@@ -26,7 +26,7 @@ async def test_a_lookup_by_last_name_is_harvested_through_its_search_button_alon
     assert not any(request.unsafe or request.status >= 500 for request in site.requests())
 
 
-async def test_a_menu_that_depends_on_another_is_gone_through(site, tmp_path):
+async def test_a_menu_that_depends_on_another_is_gone_through_in_an_update_panel(site, tmp_path):
     found = await harvest(site.county_url, tmp_path / "run")
     assert {record[0] for record in site.records} <= licences(found)
     assert len(found.records) == 700

@@ -1,5 +1,7 @@
 <%@ Page Language="C#" MasterPageFile="~/Site.master" Title="Licensees by County" %>
 <%@ Register TagPrefix="board" TagName="Results" Src="~/Results.ascx" %>
+<%@ Register TagPrefix="ajax" Namespace="System.Web.UI"
+    Assembly="System.Web.Extensions, Version=4.0.0.0, Culture=neutral, PublicKeyToken=31bf3856ad364e35" %>
 <script runat="server">
     void Page_Load(object sender, EventArgs e)
     {
@@ -23,6 +25,8 @@
 <asp:Content ContentPlaceHolderID="Main" runat="server">
   <h2>Licensees by County</h2>
   <p>Find the licensed professionals who practice in a county.</p>
+  <ajax:ScriptManager ID="scripts" runat="server" />
+  <ajax:UpdatePanel ID="pnlSearch" runat="server"><ContentTemplate>
   <table>
     <tr>
       <td>State *</td>
@@ -47,4 +51,5 @@
     <tr><td></td><td><asp:Button ID="btnSearch" runat="server" Text="Search" OnClick="Search" /></td></tr>
   </table>
   <board:Results ID="ucResults" runat="server" />
+  </ContentTemplate></ajax:UpdatePanel>
 </asp:Content>
