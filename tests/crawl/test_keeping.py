@@ -115,6 +115,13 @@ async def test_details_and_files_can_be_added_to_a_finished_crawl(tmp_path):
         assert path.endswith(f"{record['fields']['permit_no']}.pdf")
 
 
+async def test_documents_past_the_limit_are_not_left_out_in_silence(tmp_path, monkeypatch, caplog):
+    monkeypatch.setattr("smartcrawler.crawl.harvest.following.MOST_FILES_PER_RECORD", 0)
+    async with serve(Register(permits(12), has_links=True).routes) as site:
+        await harvest(site.url(), tmp_path, details=True, files=True)
+    assert "only the first 0 are downloaded" in caplog.text
+
+
 async def test_a_form_in_a_vendors_frame_counts_for_the_site_that_embeds_it(tmp_path):
     async with serve(Register(permits(30)).routes, host="127.0.0.2") as vendor:
         home = f'<title>City permits</title><h1>Permits</h1><iframe src="{vendor.url()}"></iframe>'

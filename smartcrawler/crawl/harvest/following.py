@@ -204,7 +204,11 @@ class Follower:
     async def _download(self, record: StoredRecord) -> Json:
         """The path of each file within the crawl's directory, by its address."""
         turn, files = self._turn, {}
-        for url in document_links(record.fields | (record.details or {}))[:MOST_FILES_PER_RECORD]:
+        links = document_links(record.fields | (record.details or {}))
+        if len(links) > MOST_FILES_PER_RECORD:
+            said = "%s: a record links to %d documents, and only the first %d are downloaded"
+            log.warning(said, turn.site.name, len(links), MOST_FILES_PER_RECORD)
+        for url in links[:MOST_FILES_PER_RECORD]:
             turn.doing("documents")
             path = Path(
                 "files", file_name(turn.site.name, ""), file_name(url, f"{fingerprint(url):x}")
