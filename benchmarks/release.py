@@ -96,7 +96,7 @@ def build(source: Path, scratch: Path) -> Path:
 
 def check_demo(programs: Path, home: Path) -> None:
     shown = run(programs / "smartcrawler", "demo", cwd=home).stdout
-    expect("Spill Register" in shown, f"the demo showed no spills:\n{shown}")
+    expect("SP-4100" in shown, f"the demo showed no spills:\n{shown}")
 
 
 def check_crawl(programs: Path, home: Path) -> None:
