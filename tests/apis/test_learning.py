@@ -70,6 +70,13 @@ def test_the_data_is_the_list_that_the_page_shows():
     assert shown_list([batch.answer], "Welcome") is None
 
 
+def test_a_file_of_which_a_page_shows_a_line_beside_its_hits_is_not_its_table():
+    answers, rows = [listing("").answer], [f"{row['id']} {row['name']}" for row in ROWS[:10]]
+    hits = " ".join(f"Chapter {n} of the handbook" for n in range(40))
+    assert not shown_list(answers, f"{' '.join(rows[:3])} {hits}").fills_its_page
+    assert shown_list(answers, f"Search the register {' '.join(rows)}").fills_its_page
+
+
 def test_what_a_server_adds_for_one_query_is_no_part_of_a_record():
     rows = [
         {"cursor": "abc", "node": {"name": "Ada", "__typename": "Person"}},

@@ -23,21 +23,8 @@ def test_what_is_said_of_a_table_is_true_and_most_are_whole(first):
 
 
 EASY_TO_OVERLOOK = [256, 320, 326, 395, 517, 1006, 1381, 1628, 1778, 1788, 2192, 3194, 3206, 3910]
-EASY_TO_OVERLOOK += [
-    4170,
-    4699,
-    4820,
-    5097,
-    5502,
-    5587,
-    5598,
-    5842,
-    5932,
-    6362,
-    11104,
-    11516,
-    12500,
-]
+EASY_TO_OVERLOOK += [4170, 4699, 4820, 5097, 5502, 5587, 5598, 5842, 5932, 6362, 11104, 11516]
+EASY_TO_OVERLOOK += [12500, 13487, 13584, 13587, 13722]
 
 
 @pytest.mark.parametrize("seed", EASY_TO_OVERLOOK)

@@ -117,7 +117,8 @@ class Learner:
 def _stands_for_the_form(lesson: Lesson, known: Set[str]) -> bool:
     """Beside a form, a page may load some other list, such as its latest news."""
     if not known:
-        return bool(lesson.inputs or lesson.paging or lesson.follows_a_search)
+        is_the_table = lesson.follows_a_search and lesson.pages[0].fills_its_page
+        return bool(lesson.inputs or lesson.paging or is_the_table)
     text = " ".join(page.answer.text for page in lesson.pages)
     is_same = sum(value in text for value in known if len(value) > 3) >= _FEWEST_SHARED
     return lesson.paging is not None and (is_same or not lesson.is_first_page)

@@ -259,7 +259,7 @@ class Proof:
             split.answered > 0 and not split.turned_away and (is_aimed or node.reason == "lifted")
         )
         is_telling = is_whole or 2 * split.counted >= min(enough, _FEW_VOUCHED)
-        node.checks += split.answered * (is_telling and not self._meets_only_namesakes(split))
+        node.checks += split.answered * (is_telling and not self._meets_only_namesakes(node, split))
         if split.kind in ("range", "windows") and split.answered and not split.turned_away:
             number = node.answer.number if node.answer else 0
             plan.lifts = (
@@ -268,23 +268,24 @@ class Proof:
                 else plan.lifts
             )
         is_met = split.answered and split.counted >= enough
-        if is_whole or (is_met and not self._meets_only_namesakes(split)):
+        if is_whole or (is_met and not self._meets_only_namesakes(node, split)):
             plan.vouched[node.unproven] = plan.vouched.get(node.unproven, 0) + split.counted
             self._resolved(node)
 
-    def _meets_only_namesakes(self, split: Split) -> bool:
-        """Whole names, taken from the rows that were shown, say little of those that were not."""
-        site = self._site
-        is_by_words = split.kind == "terms" and site.syntax(split.input).matching is Matching.WORDS
-        return is_by_words and not site.known.is_prose and bool(site.plan.suspects)
+    def _meets_only_namesakes(self, node: Node, split: Split) -> bool:
+        """Terms from the rows that were shown may miss the few that a likely cap has cut off."""
+        site, answer = self._site, node.answer
+        if split.kind != "terms" or split.covers or site.known.is_prose:
+            return False
+        if answer and node.reason == "doubted" and _is_round(answer) and answer.rows < LONG_LIST:
+            return True
+        return site.syntax(split.input).matching is Matching.WORDS and bool(site.plan.suspects)
 
     def _unchecked(self, node: Node) -> None:
         """No input has confirmed all of it. That is held against it only if it looks like a cap."""
         answer, plan = node.answer, self._site.plan
         assert answer is not None
-        # A site that counts its hits is believed more, unless they just fill its one page.
-        is_full_page = answer.pages == 1 and answer.rows < _SHORT_LIST
-        is_round = answer.rows % (5 if not answer.exact_total else 10 if is_full_page else 50) == 0
+        is_round = _is_round(answer)
         recurs = bool(plan.suspects)
         has_failed = node.is_hindered and not answer.exact_total
         if not node.checks and (is_round or recurs or has_failed or answer.total_kind == "rounded"):
@@ -374,6 +375,12 @@ class Proof:
                     lifts.append((name, answer.number))
                     rows += answer.rows
         return lifts
+
+
+def _is_round(answer: Answer) -> bool:
+    """A site that counts its hits is believed more, unless they just fill its one page."""
+    is_one_page = answer.pages == 1 and answer.rows < _SHORT_LIST
+    return answer.rows % (50 if answer.exact_total and not is_one_page else 5) == 0
 
 
 def _why_cut(what: str, node: Node, answer: Answer) -> tuple[str, bool]:

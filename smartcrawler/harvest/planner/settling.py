@@ -135,10 +135,22 @@ class Settler:
         for node in above:
             node.new, node.found = node.new + new, node.found + new
         checker = tree.checker(query.node)
-        if checker and checker.split and (new or _shows_more(answer, checker)):
+        if checker and checker.split and (new or self._shows_more(query, answer, checker)):
             self._proof.refuted(checker, checker.split)
             return True
         return False
+
+    def _shows_more(self, query: Query, answer: Answer, checker: Node) -> bool:
+        """The list that is checked seemed whole. Its check is too long to be shown, or has a record
+        that the list lacked, though some other search has given it."""
+        whole = checker.answer
+        if checker.unproven or whole is None or whole.ending is not Ending.COMPLETE:
+            return False
+        if answer.says_capped and not (whole.says_capped or whole.counts_more):
+            return True
+        listed, shown = (self._site.known.by_query.get(a.number, {}) for a in (whole, answer))
+        is_narrower = checker.reason == "doubted" and query.purpose is Purpose.CHECK
+        return is_narrower and len(listed) == whole.rows and not shown.keys() <= listed.keys()
 
     def settle(self, run: Run) -> None:
         site, tree, query, answer = self._site, self._tree, run.query, run.answer
@@ -384,14 +396,6 @@ class Settler:
             split.kind == "menu" and split.counted == total and not self._tree.has_gaps(node)
         )
         return is_summed or node.answer.new + node.new == total
-
-
-def _shows_more(answer: Answer, checker: Node) -> bool:
-    """The list that is checked was shown whole, and its check is too long to be."""
-    whole = checker.answer
-    if checker.unproven or whole is None or whole.ending is not Ending.COMPLETE:
-        return False
-    return answer.says_capped and not (whole.says_capped or whole.counts_more)
 
 
 def _is_second_way(node: Node, split: Split) -> bool:

@@ -4,7 +4,7 @@ import html
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from smartcrawler.page import words
@@ -23,6 +23,7 @@ _MAX_DEPTH = 9
 _SMALL = 6
 """The members of a list that may be a batch of answers, or groups of rows."""
 _FEWEST_PLACES = 15
+_SHARE_OF_A_TABLE = 0.2
 _LATITUDE = words.pattern("api_latitude")
 _TAG = re.compile(r"<[^<>]*>")
 _HAS_ROWS = re.compile(r"<(?:tr|li|div|article)\b.*</(?:tr|li|div|article)>", re.S | re.I)
@@ -38,6 +39,8 @@ class Listing:
     format: Literal["json", "html"] = "json"
     shown: int = 0
     """How many characters of its values the page shows."""
+    share: float = 1.0
+    """Of the page's text."""
 
     @property
     def rows(self) -> list[Any]:
@@ -48,6 +51,11 @@ class Listing:
         if self.format == "html":
             return html_rows(fragment(self.answer, self.pointer))
         return len(self.rows)
+
+    @property
+    def fills_its_page(self) -> bool:
+        """A file that takes no query may be the whole table, or a glossary beside the hits."""
+        return self.format == "json" and self.share >= _SHARE_OF_A_TABLE
 
     def begins_like(self, other: "Listing") -> bool:
         """One of them may have further fields, or further rows."""
@@ -91,7 +99,8 @@ def shown_list(answers: Sequence[Answer], page_text: str) -> Listing | None:
         return max(places, key=lambda listing: listing.count, default=None)
     # What came with the page is mostly just the first part of what a call gives.
     called = (one for one in found if one.answer.is_called and one.shown * 2 > best.shown)
-    return best if best.answer.is_called else next(called, best)
+    best = best if best.answer.is_called else next(called, best)
+    return replace(best, share=best.shown / len(text))
 
 
 def _places(answer: Answer) -> Iterator[Listing]:
