@@ -1,7 +1,11 @@
 """Pages a second, parsing included: python -m benchmarks.extraction_speed ../shared
 
 We and scrapely learn from the same rows of each site's first page, and extract from the other
-pages in turns. docs/benchmarks.md says how to build scrapely.
+pages in turns. scrapely's release does not build on Python 3.11 as it is. Unpack its source, run
+these there, and put that folder, `six` and `w3lib<2` on PYTHONPATH:
+
+    cython -2 scrapely/_htmlpage.pyx scrapely/extraction/_similarity.pyx
+    python setup.py build_ext -i
 """
 
 import argparse
