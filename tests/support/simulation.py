@@ -60,7 +60,8 @@ class Memory:
     async def get(self, request):
         """As a crawl's turn does for a user who has accepted the site's terms."""
         response = await self._followed(request)
-        if self.site.habits.terms and (wall := read_wall(Document.from_response(response))):
+        has_terms = getattr(self.site.habits, "terms", "")  # an API has none
+        if has_terms and (wall := read_wall(Document.from_response(response))):
             await self._followed(wall[0].request)
             response = await self._followed(request)
         return response
