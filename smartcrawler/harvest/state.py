@@ -220,6 +220,8 @@ class Plan:
     nodes: dict[int, Node] = field(default_factory=dict)
     last_node: int = 0
     is_begun: bool = False
+    is_repeated: bool = False
+    """An earlier pass of this round has made many rows known."""
     gaps: list[Gap] = field(default_factory=list)
     suspects: list[tuple[Query, Answer]] = field(default_factory=list)
     """Answers that seemed whole, and are as long as any."""

@@ -90,6 +90,8 @@ class Settler:
 
     def _is_the_same_choice(self, query: Query, answer: Answer) -> bool:
         """Another order, or another layout, has as many records, and all are known."""
+        if self._site.plan.is_repeated and self._site.is_cut(answer):
+            return False  # any two lists that are cut are as long, and were seen before
         is_sized = (
             answer.exact_total is not None or answer.ending is Ending.COMPLETE or answer.says_capped
         )

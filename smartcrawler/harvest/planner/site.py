@@ -90,7 +90,9 @@ class Site:
     def begin_again(self) -> None:
         """What was asked so far was not what it was taken for."""
         plan = self.plan
-        self.state.plan = Plan(lifted=plan.lifted, repeats=plan.repeats, last_node=plan.last_node)
+        self.state.plan = Plan(
+            lifted=plan.lifted, repeats=plan.repeats, last_node=plan.last_node, is_repeated=True
+        )
 
     def root(self, combination: int = 0) -> Query:
         given = self.wanted.combination(combination)
