@@ -24,7 +24,7 @@ def test_what_is_said_of_a_table_is_true_and_most_are_whole(first):
 
 EASY_TO_OVERLOOK = [256, 320, 326, 395, 517, 1006, 1381, 1628, 1778, 1788, 2192, 3194, 3206, 3910]
 EASY_TO_OVERLOOK += [4170, 4699, 4820, 5097, 5502, 5587, 5598, 5842, 5932, 6362, 11104, 11516]
-EASY_TO_OVERLOOK += [12500, 13487, 13584, 13587, 13722, 13910, 14180]
+EASY_TO_OVERLOOK += [12500, 13487, 13584, 13587, 13722, 13910, 14180, 14809]
 
 
 @pytest.mark.parametrize("seed", EASY_TO_OVERLOOK)
@@ -36,6 +36,10 @@ def test_a_total_that_is_only_the_cap_is_not_trusted_because_its_list_failed():
     found = trial(264)
     assert found.is_whole
     assert found.requests < 1000
+
+
+def test_a_total_is_still_owed_after_the_harvest_has_begun_again():
+    assert trial(14746).summary.partition(": ")[2].startswith("At least 3 are missing")
 
 
 def test_a_day_that_always_fails_is_closed_in_on_and_the_rest_is_harvested():

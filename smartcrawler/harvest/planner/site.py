@@ -91,7 +91,11 @@ class Site:
         """What was asked so far was not what it was taken for."""
         plan = self.plan
         self.state.plan = Plan(
-            lifted=plan.lifted, repeats=plan.repeats, last_node=plan.last_node, is_repeated=True
+            lifted=plan.lifted,
+            repeats=plan.repeats,
+            last_node=plan.last_node,
+            is_repeated=True,
+            most=plan.most,
         )
 
     def root(self, combination: int = 0) -> Query:
