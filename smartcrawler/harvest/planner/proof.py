@@ -277,9 +277,11 @@ class Proof:
         site, answer = self._site, node.answer
         if split.kind != "terms" or split.covers or site.known.is_prose:
             return False
-        if answer and node.reason == "doubted" and _is_round(answer) and answer.rows < LONG_LIST:
-            return True
-        return site.syntax(split.input).matching is Matching.WORDS and bool(site.plan.suspects)
+        syntax = site.syntax(split.input)
+        if answer and node.reason == "doubted" and syntax.takes_stems and answer.rows < LONG_LIST:
+            # Single letters are asked instead. Without them, only a lone page stays in doubt.
+            return _is_round(answer) and (syntax.min_length == 1 or answer.pages == 1)
+        return syntax.matching is Matching.WORDS and bool(site.plan.suspects)
 
     def _unchecked(self, node: Node) -> None:
         """No input has confirmed all of it. That is held against it only if it looks like a cap."""
