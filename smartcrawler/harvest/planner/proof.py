@@ -259,7 +259,11 @@ class Proof:
             split.answered > 0 and not split.turned_away and (is_aimed or node.reason == "lifted")
         )
         is_telling = is_whole or 2 * split.counted >= min(enough, _FEW_VOUCHED)
-        node.checks += split.answered * (is_telling and not self._meets_only_namesakes(node, split))
+        if self._meets_only_namesakes(node, split):
+            # It still counts beside single letters, which may turn out to match every row.
+            syntax = self._site.syntax(split.input)
+            is_telling &= syntax.takes_stems and syntax.min_length == 1
+        node.checks += split.answered * is_telling
         if split.kind in ("range", "windows") and split.answered and not split.turned_away:
             number = node.answer.number if node.answer else 0
             plan.lifts = (
